@@ -1,0 +1,25 @@
+"""A robot arm that teaches itself its skills. Exports load on first use, to keep start-up quick."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from curious_agent.app.evaluate import evaluate
+    from curious_agent.app.train import train
+    from curious_agent.errors import CuriousError
+    from curious_agent.runs.folder import load_policy
+
+__all__ = ["CuriousError", "evaluate", "load_policy", "train"]
+
+_HOMES = {
+    "CuriousError": "errors",
+    "evaluate": "app.evaluate",
+    "load_policy": "runs.folder",
+    "train": "app.train",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -1,0 +1,53 @@
+"""Array types. Shapes in docstrings use these letters.
+
+W worlds, T steps of an episode, D observation size, A action size, N modules, K goal size.
+"""
+
+from abc import ABC, abstractmethod
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Bools = NDArray[np.bool_]
+Arrays = dict[str, NDArray[Any]]
+"""Named arrays: the one form in which state is stored and sent."""
+
+
+def prefixed(prefix: str, arrays: Arrays) -> Arrays:
+    """Put `arrays` in a section, so that several parts can share one file."""
+    return {f"{prefix}.{name}": array for name, array in arrays.items()}
+
+
+def section(prefix: str, arrays: Arrays) -> Arrays:
+    """The inverse of `prefixed`."""
+    start = f"{prefix}."
+    return {name[len(start) :]: array for name, array in arrays.items() if name.startswith(start)}
+
+
+class Stateful(Protocol):
+    """Something whose whole memory can go into a checkpoint."""
+
+    def state(self) -> Arrays: ...
+
+    def restore(self, state: Arrays) -> None: ...
+
+
+class Composite(ABC):
+    """A `Stateful` whose memory is that of its parts."""
+
+    @property
+    @abstractmethod
+    def parts(self) -> dict[str, Stateful]: ...
+
+    def state(self) -> Arrays:
+        state: Arrays = {}
+        for name, part in self.parts.items():
+            state |= prefixed(name, part.state())
+        return state
+
+    def restore(self, state: Arrays) -> None:
+        for name, part in self.parts.items():
+            part.restore(section(name, state))

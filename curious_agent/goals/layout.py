@@ -1,0 +1,72 @@
+"""The observation of an arm among objects, whether simulated or real."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from curious_agent.goals.arrays import Floats
+
+GRIPPER = "gripper"
+CONTROL_PERIOD = 0.04
+"""Seconds between two actions."""
+
+
+@dataclass(frozen=True)
+class Tracked:
+    """The gripper and then each of O objects, in W worlds, in the scene's frame."""
+
+    position: Floats
+    """(W, 1 + O, 3), m."""
+    orientation: Floats
+    """(W, 1 + O, 4), unit quaternions w, x, y, z."""
+    linear_velocity: Floats
+    """(W, 1 + O, 3), m/s."""
+    angular_velocity: Floats
+    """(W, 1 + O, 3), rad/s."""
+    finger_position: Floats
+    """(W, 2), m."""
+    finger_velocity: Floats
+    """(W, 2), m/s."""
+
+
+@dataclass(frozen=True)
+class ArmLayout:
+    """Where things stand in the observation. With one object it is FetchPickAndPlace's."""
+
+    objects: tuple[str, ...]
+
+    @property
+    def size(self) -> int:
+        return 10 + 15 * len(self.objects)
+
+    def position(self, name: str) -> tuple[int, ...]:
+        """The coordinates that hold the position of the gripper or of an object."""
+        start = 0 if name == GRIPPER else 3 + 6 * self.objects.index(name)
+        return (start, start + 1, start + 2)
+
+    def observation(self, tracked: Tracked) -> Floats:
+        """(W, size). Velocities are given per control step."""
+        gripper, objects = tracked.position[:, :1], tracked.position[:, 1:]
+        velocity = tracked.linear_velocity * CONTROL_PERIOD
+        parts = (
+            gripper,
+            np.concatenate([objects, objects - gripper], axis=2),
+            tracked.finger_position,
+            euler_angles(tracked.orientation[:, 1:]),
+            velocity[:, 1:] - velocity[:, :1],
+            tracked.angular_velocity[:, 1:] * CONTROL_PERIOD,
+            velocity[:, 0],
+            tracked.finger_velocity * CONTROL_PERIOD,
+        )
+        flat = [part.reshape(len(gripper), -1) for part in parts]
+        return np.concatenate(flat, axis=1, dtype=np.float32)
+
+
+def euler_angles(quaternion: Floats) -> Floats:
+    """Intrinsic x-y-z angles (..., 3) in rad, as in the Fetch tasks, of quaternions (..., 4)."""
+    w, x, y, z = (quaternion[..., axis] for axis in range(4))
+    angles = np.empty((*w.shape, 3))
+    angles[..., 0] = np.arctan2(w * x - y * z, 0.5 - x * x - y * y)
+    angles[..., 1] = np.arcsin((2 * (x * z + w * y)).clip(-1, 1))
+    angles[..., 2] = np.arctan2(w * z - x * y, 0.5 - y * y - z * z)
+    return angles

@@ -1,0 +1,105 @@
+"""What the four parts tell each other in a round: one episode in each world of the batch.
+
+Each class is also a ROS message with the same fields.
+"""
+
+import zlib
+from dataclasses import dataclass
+
+import numpy as np
+
+from curious_agent.goals.arrays import Arrays, Bools, Floats, Ints
+
+
+def random_stream(seed: int, purpose: str, round: int) -> np.random.Generator:
+    """The random numbers of one part in one round.
+
+    They depend on nothing else, so a checkpoint's round number is its whole random state, and
+    neither a restart nor the way that the parts are wired can change what is learned.
+    """
+    return np.random.default_rng([seed, zlib.crc32(purpose.encode()), round])
+
+
+@dataclass(frozen=True)
+class States:
+    """From the world, at every step."""
+
+    round: int
+    step: int
+    observations: Floats
+    """(W, D)."""
+    goals: Floats
+    """(W, N, K): the goal that this episode offers each module."""
+    failed: Bools
+    """(W,): the world has broken down in this episode, which is therefore void."""
+
+
+@dataclass(frozen=True)
+class Commands:
+    """From the policy, in answer to the states of `round` and `step`."""
+
+    round: int
+    step: int
+    actions: Floats
+    """(W, A)."""
+
+
+@dataclass(frozen=True)
+class Tasks:
+    """From the selector, at the start of a round. L is the length of the longest plan."""
+
+    round: int
+    plans: Ints
+    """(W, L): the modules to go through. The chosen one is last, and repeats to fill the row."""
+    goals: Floats
+    """(W, L, K): the goal of each stage, as of the first state. The last is the world's."""
+    gains: Floats
+    """(W, L, K, D): each goal moves by its gain times the change in the observation."""
+    self_evaluation: Bools
+    """(W,): played without noise, to measure competence."""
+
+    @property
+    def modules(self) -> Ints:
+        return self.plans[:, -1]
+
+
+@dataclass(frozen=True)
+class Episodes:
+    """From the policy, at the end of a round. W counts only the worlds that did not fail."""
+
+    round: int
+    observations: Floats
+    """(W, T + 1, D)."""
+    actions: Floats
+    """(W, T, A)."""
+    goals: Floats
+    """(W, N, K): the goal that the world offered each module."""
+    modules: Ints
+    """(W,): the chosen module."""
+    self_evaluation: Bools
+    """(W,)."""
+
+
+@dataclass(frozen=True)
+class Progress:
+    """From the selector, once it has seen the episodes of `round`."""
+
+    round: int
+    competence: Floats
+    """(N,): recent success in self-evaluations."""
+    progress: Floats
+    """(N,): absolute learning progress."""
+    odds: Floats
+    """(N,): the probability of each module, in acting and in replay."""
+    predecessors: Ints
+    """(N,): the module that the plan puts before each, or -1."""
+    state: Arrays
+    """All of the selector's memory, for the checkpoint."""
+
+
+@dataclass(frozen=True)
+class Weights:
+    """From the learner: the policy that is to play `round`."""
+
+    round: int
+    arrays: Arrays

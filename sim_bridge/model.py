@@ -1,0 +1,83 @@
+"""The MuJoCo model of a scene: the stock Fetch arm, cut down to what moves and touches."""
+
+import mujoco
+
+from sim_bridge.scene import Block, Scene
+from sim_bridge.upstream import FETCH_XML
+
+GRIP_SITE = "robot0:grip"
+PALM = "robot0:gripper_link"
+FINGERS = ("robot0:r_gripper_finger_link", "robot0:l_gripper_finger_link")
+LOCKED_JOINTS = (
+    "slide0",
+    "slide1",
+    "slide2",
+    "torso_lift_joint",
+    "head_pan_joint",
+    "head_tilt_joint",
+)
+BASE_SHIFT = (0.405, 0.48, 0.0)
+"""Where the stock tasks slide the base to, m."""
+SENSORS = ("mjSENS_FRAMEPOS", "mjSENS_FRAMEQUAT", "mjSENS_FRAMELINVEL", "mjSENS_FRAMEANGVEL")
+"""Read for the gripper and then for each object: 3 + 4 + 3 + 3 numbers."""
+
+
+def build_model(scene: Scene, substep: float) -> mujoco.MjModel:
+    """Compile `scene` with physics steps of `substep` seconds.
+
+    `qpos` holds the arm's seven joints, the two fingers, and a free joint for each object.
+    """
+    spec = mujoco.MjSpec.from_file(str(FETCH_XML))
+    for stock_body in ("object0", "table0"):
+        spec.delete(spec.body(stock_body))
+    _simplify_arm(spec)
+    _add_block(spec.worldbody, scene.table)
+    _track(spec, GRIP_SITE)
+    for index, thing in enumerate(scene.objects):
+        body = spec.worldbody.add_body()
+        body.add_joint(type=mujoco.mjtJoint.mjJNT_FREE, damping=0.01)
+        for block in thing.blocks:
+            _add_block(body, block)
+        _track(spec, body.add_site(name=f"object{index}", pos=thing.tracked_point).name)
+
+    spec.compiler.fusestatic = True
+    spec.option.timestep = substep
+    spec.option.enableflags |= mujoco.mjtEnableBit.mjENBL_SLEEP  # Resting objects cost nothing.
+    spec.option.disableflags |= mujoco.mjtDisableBit.mjDSBL_MIDPHASE  # Too few geoms to pay.
+    model = spec.compile()
+    model.eq_data[0, :7] = (0, 0, 0, 0, 0, 0, 1)  # Weld the palm onto the mocap target itself.
+    return model
+
+
+def _simplify_arm(spec: mujoco.MjSpec) -> None:
+    """Lock what the stock tasks hold still by damping; let only fingers and palm collide."""
+    spec.body("robot0:base_link").pos += BASE_SHIFT
+    for joint in LOCKED_JOINTS:
+        spec.delete(spec.joint(f"robot0:{joint}"))
+    for unused in (*spec.excludes, *spec.cameras, *spec.textures, *spec.meshes):
+        spec.delete(unused)
+    for material in spec.materials:
+        material.textures = [""] * len(material.textures)
+    for geom in list(spec.geoms):
+        if geom.name == PALM:  # The box around its mesh.
+            geom.type, geom.meshname = mujoco.mjtGeom.mjGEOM_BOX, ""
+            geom.pos, geom.size = (-0.093, 0, 0), (0.061, 0.063, 0.04)
+        if geom.name in (PALM, *FINGERS):
+            geom.conaffinity = 0  # They touch the scene, and not each other.
+        elif geom.name != "floor0":
+            spec.delete(geom)
+    # Like a real arm's controller, carry the arm's own weight, so that it does not sag.
+    shoulder = spec.body("robot0:shoulder_pan_link")
+    for body in (shoulder, *shoulder.find_all(mujoco.mjtObj.mjOBJ_BODY)):
+        body.gravcomp = float(body.mass > 0)
+
+
+def _add_block(body: mujoco.MjsBody, block: Block) -> None:
+    box = mujoco.mjtGeom.mjGEOM_BOX
+    body.add_geom(type=box, size=block.half_sizes, pos=block.centre, mass=block.mass)
+
+
+def _track(spec: mujoco.MjSpec, site: str) -> None:
+    for sensor in SENSORS:
+        kind = getattr(mujoco.mjtSensor, sensor)
+        spec.add_sensor(type=kind, objtype=mujoco.mjtObj.mjOBJ_SITE, objname=site)

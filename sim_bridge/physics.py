@@ -1,0 +1,90 @@
+"""Many copies of an arm scene, stepped in one call."""
+
+import math
+
+import mujoco
+import numpy as np
+from mujoco.batch import Batch, SimulationError
+
+from curious_agent.errors import CuriousError
+from curious_agent.goals.arrays import Bools, Floats, Ints
+from curious_agent.goals.layout import CONTROL_PERIOD, Tracked
+from sim_bridge.model import GRIP_SITE, build_model
+from sim_bridge.scene import GRIPPER_START, Scene
+
+DEFAULT_SUBSTEP = 0.01
+"""s. Also the longest that the arm's weld, with its 0.02 s time constant, allows."""
+ACTION_SIZE = 4
+TARGET_STEP = 0.05
+"""How far a unit action puts the target from the gripper, m."""
+POINTING_DOWN = (math.sqrt(0.5), 0.0, math.sqrt(0.5), 0.0)
+MAX_SPEED = 100.0
+"""m/s or rad/s. Only a simulation that has blown up moves a joint faster."""
+FINGERS = slice(7, 9)
+OBJECTS = slice(9, None)
+CURRENT = mujoco.mjtStage.mjSTAGE_VEL
+"""The stage to compute after a change, so that the sensors describe the new state."""
+
+
+class ArmPhysics:
+    def __init__(self, scene: Scene, worlds: int, substep: float, threads: int) -> None:
+        """`substep` is in seconds. `threads` changes only the speed; 0 uses every core."""
+        self._substeps = round(CONTROL_PERIOD / substep) if 0 < substep <= DEFAULT_SUBSTEP else 0
+        if not math.isclose(self._substeps * substep, CONTROL_PERIOD):
+            raise CuriousError(
+                f"substep must divide {CONTROL_PERIOD} s and be at most {DEFAULT_SUBSTEP} s,"
+                f" as 0.002 or 0.008 do; got {substep}"
+            )
+        model = build_model(scene, substep)
+        self._workspace = scene.workspace
+        # The target is the palm's. Pointing down, the palm is this far above the grip point.
+        self._palm_offset = np.array([0, 0, model.site(GRIP_SITE).pos[0]])
+        self._home = self._settle_at_start(build_model(scene, 0.002))
+        self.batch = Batch(model, worlds, threads, persistent=True)
+        self._qpos, self._qvel, self._ctrl = self.batch.qpos, self.batch.qvel, self.batch.ctrl
+        self._target = self.batch.mocap_pos[:, 0]
+        self._sensors = self.batch.sensordata.reshape(worlds, 1 + len(scene.objects), -1)
+
+    def reset(self, worlds: Ints, origins: Floats) -> None:
+        """Give `worlds` a fresh state, with their objects at `origins` (len(worlds), O, 3)."""
+        self.batch.reset(worlds, stage=mujoco.mjtStage.mjSTAGE_NONE)
+        upright = np.broadcast_to([1.0, 0, 0, 0], (*origins.shape[:2], 4))
+        self._qpos[worlds, : OBJECTS.start] = self._home
+        self._qpos[worlds, OBJECTS] = np.dstack([origins, upright]).reshape(len(worlds), -1)
+        self.batch.mocap_quat[worlds] = POINTING_DOWN
+        self.batch.forward(worlds, stage=CURRENT)
+
+    def step(self, actions: Floats) -> Bools:
+        """Advance by one control period. Returns which worlds diverged and need a reset."""
+        actions = actions.clip(-1, 1)
+        grip = self._sensors[:, 0, :3] + TARGET_STEP * actions[:, :3]
+        self._target[:] = grip.clip(self._workspace.low, self._workspace.high) + self._palm_offset
+        self._ctrl[:] = self._qpos[:, FINGERS] + actions[:, 3:]
+        failed = np.zeros(len(actions), dtype=bool)
+        try:
+            self.batch.step(nstep=self._substeps, stage=CURRENT)
+        except SimulationError as error:
+            failed[error.ids] = True
+        warned = self.batch.warning.reshape(len(actions), -1).any(axis=1)
+        return np.asarray(failed | warned | ~(np.abs(self._qvel).max(axis=1) < MAX_SPEED))
+
+    def tracked(self) -> Tracked:
+        """Views of the present state, valid until the next step or reset."""
+        sensors = self._sensors
+        return Tracked(
+            position=sensors[..., :3],
+            orientation=sensors[..., 3:7],
+            linear_velocity=sensors[..., 7:10],
+            angular_velocity=sensors[..., 10:],
+            finger_position=self._qpos[:, FINGERS],
+            finger_velocity=self._qvel[:, FINGERS],
+        )
+
+    def _settle_at_start(self, model: mujoco.MjModel) -> Floats:
+        """The joint positions that the arm comes to when it is sent to the gripper's start."""
+        model.opt.disableflags |= mujoco.mjtDisableBit.mjDSBL_CONTACT
+        data = mujoco.MjData(model)
+        data.mocap_pos[0] = GRIPPER_START + self._palm_offset
+        data.mocap_quat[0] = POINTING_DOWN
+        mujoco.mj_step(model, data, nstep=500)
+        return np.array(data.qpos[: OBJECTS.start])
