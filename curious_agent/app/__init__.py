@@ -1,0 +1,1 @@
+"""What joins the library to the simulator and to the operating system."""

@@ -1,0 +1,21 @@
+"""Ctrl-C and SIGTERM, held back until it is safe to stop."""
+
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+
+
+@contextmanager
+def noting_stop_signals() -> Iterator[list[int]]:
+    """Inside, a stop signal only adds itself to the list. Only the main thread gets signals."""
+    received: list[int] = []
+    numbers = STOP_SIGNALS if threading.current_thread() is threading.main_thread() else ()
+    earlier = {n: signal.signal(n, lambda number, _: received.append(number)) for n in numbers}
+    try:
+        yield received
+    finally:
+        for number, handler in earlier.items():
+            signal.signal(number, handler)

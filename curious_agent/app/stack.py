@@ -1,0 +1,96 @@
+"""The ROS graph as child processes, for machines without `ros2 launch`."""
+
+import ctypes
+import os
+import signal
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+import yaml
+
+from curious_agent.app.graph import PACKAGE, NodeEntry, node_table
+from curious_agent.app.request import Request
+from curious_agent.app.signals import noting_stop_signals
+from curious_agent.errors import CuriousError
+
+WORKSPACE_SETUP = Path(__file__).parents[2] / "ros2_ws/install/setup.sh"
+PATIENCE = 30
+"""Seconds for which a node may finish its round and its checkpoint, before it is killed."""
+PR_SET_PDEATHSIG = 1
+
+
+def run_stack(request: Request, namespace: str, network: bool) -> int:
+    """Run the nodes until one ends or a stop signal comes, then end all. Returns an exit status."""
+    table = node_table(request, namespace, network)
+    environment = ros_environment()
+    processes: dict[str, subprocess.Popen[bytes]] = {}
+    with noting_stop_signals() as signals, tempfile.TemporaryDirectory() as scratch:
+        try:
+            for node in table:
+                processes[node.name] = start_node(node, environment, Path(scratch))
+            while not signals and all(p.poll() is None for p in processes.values()):
+                time.sleep(0.05)
+        finally:
+            for process in processes.values():
+                process.terminate()
+            statuses = {name: _wait(process) for name, process in processes.items()}
+    for name, status in statuses.items():
+        if status < 0 and failure(status):
+            raise CuriousError(f"node {name} was killed by {signal.Signals(-status).name}")
+    return max(0, *statuses.values())  # A node that fails has said why.
+
+
+def failure(status: int) -> bool:
+    """Whether a node ended badly. A stop signal kills one that is just starting, with no harm."""
+    return status not in (0, -signal.SIGINT, -signal.SIGTERM)
+
+
+def ros_environment() -> dict[str, str]:
+    """This process's environment, with our workspace sourced unless one already is."""
+    if _executables(dict(os.environ)):
+        return dict(os.environ)
+    if not WORKSPACE_SETUP.exists():
+        raise CuriousError(
+            "the ROS 2 packages are not built; run `make ros` in the repository,"
+            " or source the workspace that has them"
+        )
+    listing = subprocess.check_output(["sh", "-c", '. "$0" >&2 && env -0', WORKSPACE_SETUP])
+    return dict(entry.split("=", 1) for entry in os.fsdecode(listing).split("\0") if entry)
+
+
+def start_node(
+    node: NodeEntry, environment: dict[str, str], scratch: Path
+) -> subprocess.Popen[bytes]:
+    """Start `node` out of the terminal's reach, so that we alone decide when it stops."""
+    folder = _executables(environment)
+    if folder is None:
+        raise CuriousError(f"the workspace has no {PACKAGE}; run `make ros` in the repository")
+    command = [str(folder / node.name), *node.arguments]
+    command += ["--ros-args", "-r", f"__ns:={node.namespace}"]
+    if node.parameters:
+        file = scratch / f"{node.name}.yaml"
+        file.write_text(yaml.safe_dump({"/**": {"ros__parameters": node.parameters}}))
+        command += ["--params-file", str(file)]
+    return subprocess.Popen(
+        command, env=environment, start_new_session=True, preexec_fn=_stop_with_parent
+    )
+
+
+def _executables(environment: dict[str, str]) -> Path | None:
+    prefixes = filter(None, environment.get("AMENT_PREFIX_PATH", "").split(os.pathsep))
+    return next(filter(Path.is_dir, (Path(prefix, "lib", PACKAGE) for prefix in prefixes)), None)
+
+
+def _stop_with_parent() -> None:
+    """Have the kernel send SIGTERM if we die without doing so."""
+    ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGTERM)
+
+
+def _wait(process: subprocess.Popen[bytes]) -> int:
+    try:
+        return process.wait(PATIENCE)
+    except subprocess.TimeoutExpired:
+        process.kill()
+        return process.wait()

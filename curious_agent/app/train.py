@@ -1,0 +1,84 @@
+"""Open a run, and train it in this process."""
+
+import signal
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import torch
+from threadpoolctl import threadpool_limits
+
+from curious_agent.app.request import PathLike, Request, given_values
+from curious_agent.app.signals import noting_stop_signals
+from curious_agent.app.worlds import make_world
+from curious_agent.runs import embedded
+from curious_agent.runs.config import Values
+from curious_agent.runs.evaluation import EVALUATION_WORLDS
+from curious_agent.runs.run import Run, Status
+
+Watcher = Callable[[Status], None]
+
+
+def train(
+    world: str | None = None,
+    *,
+    agent: str | None = None,
+    seed: int | None = None,
+    config: PathLike | Values | None = None,
+    out: PathLike | None = None,
+    resume: bool = False,
+    steps: int | None = None,
+    seconds: float | None = None,
+    target: float | None = None,
+    watch: Watcher | None = None,
+) -> Status:
+    """Train as `curious-agent train` does, and return where the run ended.
+
+    `config` is a YAML file or a dict of the same shape. `watch` is called after every round.
+    Ctrl-C and SIGTERM take their usual effect once a checkpoint has been written.
+    """
+    stop = {"steps": steps, "seconds": seconds, "target": target}
+    values = given_values(config, world=world, agent=agent, seed=seed, **stop)
+    request = Request(values=values, out=None if out is None else Path(out), resume=resume)
+    return train_embedded(request, watch or (lambda _: None))
+
+
+def train_embedded(request: Request, watch: Watcher) -> Status:
+    with noting_stop_signals() as signals, opened(request) as run:
+        config = run.briefing.config
+        world = make_world(config.world, config.scene, config.worlds, config.seed)
+        for _ in embedded.rounds(run, world):
+            if signals or run.ended:
+                break
+            watch(run.status())
+        run.finish()
+        watch(status := run.status())
+    if signals:
+        signal.raise_signal(signals[0])
+    return status
+
+
+@contextmanager
+def opened(request: Request) -> Iterator[Run]:
+    """The run that `request` asks for, new or resumed, with its folder locked."""
+    folder = request.folder()
+    if not folder.path.exists():  # A mistake should leave no empty folder behind.
+        config = request.config(None)
+        make_world(config.world, config.scene, 1, config.seed)
+    with folder.locked(), _one_thread():
+        saved = folder.checkpoint(request.resume)
+        config = request.config(saved)
+        world = make_world(config.world, config.scene, EVALUATION_WORLDS, config.seed)
+        yield Run(config, folder, world, request.started, saved)
+
+
+@contextmanager
+def _one_thread() -> Iterator[None]:
+    """Networks this small gain nothing from more, and sums would depend on the core count."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        with threadpool_limits(1):
+            yield
+    finally:
+        torch.set_num_threads(threads)

@@ -1,0 +1,111 @@
+"""The `curious-agent` command. Each sub-command imports what it needs, so `--help` is instant."""
+
+import functools
+import json
+import signal
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from curious_agent.errors import CuriousError
+
+if TYPE_CHECKING:
+    from curious_agent.app.request import Request
+
+
+class _Commands(click.Group):
+    def invoke(self, context: click.Context) -> Any:
+        try:
+            return super().invoke(context)
+        except CuriousError as error:
+            raise click.ClickException(str(error)) from None
+        except KeyboardInterrupt:
+            sys.exit(128 + signal.SIGINT)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="curious-agent")
+def main() -> None:
+    """A robot arm that teaches itself its skills."""
+
+
+def _takes_request(command: Callable[..., None]) -> Callable[..., None]:
+    """Give `command` the flags that describe a run, gathered in a `Request`."""
+
+    @click.argument("world", required=False)
+    @click.option("--agent", metavar="NAME", help="The agent.  [default: oracle]")
+    @click.option("--seed", type=int, metavar="N", help="The random seed.  [default: 0]")
+    @click.option("--config", type=Path, metavar="FILE", help="A YAML file of settings.")
+    @click.option(
+        "--set",
+        "assignments",
+        multiple=True,
+        metavar="KEY=VALUE",
+        help="One setting, such as learner.width=64. May be repeated.",
+    )
+    @click.option("--out", type=Path, metavar="DIR", help="The run folder.  [default: in runs/]")
+    @click.option("--resume", is_flag=True, help="Go on from the checkpoint in --out.")
+    @click.option("--steps", type=float, metavar="N", help="Stop after this many steps.")
+    @click.option("--seconds", type=float, metavar="N", help="Stop after this much wall time.")
+    @click.option("--target", type=float, metavar="P", help="Stop at this success on all modules.")
+    @functools.wraps(command)
+    def with_request(
+        config: Path | None, assignments: list[str], out: Path | None, resume: bool, **rest: Any
+    ) -> None:
+        started = time.monotonic()
+        from curious_agent.app.request import FLAGS, Request, given_values
+        from curious_agent.runs.config_file import read_assignment
+
+        flags = {name: rest.pop(name) for name in FLAGS}
+        values = given_values(config, *map(read_assignment, assignments), **flags)
+        command(Request(values=values, out=out, resume=resume, started=started), **rest)
+
+    return with_request
+
+
+@main.command()
+@_takes_request
+def train(request: "Request") -> None:
+    """Learn the skills of WORLD, a scene such as `hook`.
+
+    With no --steps, --seconds or --target, it stops at success 0.9 or after 1.2M steps.
+    """
+    from curious_agent.app.train import train_embedded
+    from curious_agent.cli.display import Display
+
+    with Display() as display:
+        train_embedded(request, display)
+
+
+@main.command()
+@_takes_request
+@click.option("--namespace", default="", metavar="NAME", help="The ROS namespace of the nodes.")
+@click.option("--network", is_flag=True, help="Leave loopback, and use your own DDS settings.")
+def stack(request: "Request", namespace: str, network: bool) -> None:
+    """Train as `train` does, across four ROS 2 nodes. Nothing needs to be sourced."""
+    from curious_agent.app.stack import run_stack
+
+    sys.exit(run_stack(request, namespace, network))
+
+
+@main.command("eval")
+@click.argument("run", type=Path)
+@click.option("--episodes", default=200, show_default=True, metavar="N", help="For each module.")
+@click.option("--seed", default=0, show_default=True, metavar="N", help="Of the starts and goals.")
+@click.option("--substep", type=float, metavar="SECONDS", help="Test at another physics step.")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+def evaluate(run: Path, episodes: int, seed: int, substep: float | None, as_json: bool) -> None:
+    """Measure the success of the policy in the folder RUN."""
+    from curious_agent.app.evaluate import evaluate
+
+    success = evaluate(run, episodes=episodes, seed=seed, substep=substep)
+    if as_json:
+        click.echo(json.dumps({"success": success, "episodes": episodes}))
+        return
+    click.echo(f"Success in {episodes} episodes of each module:")
+    for module, rate in success.items():
+        click.echo(f"  {module:{max(map(len, success))}}  {rate:.3f}")

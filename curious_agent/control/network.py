@@ -1,0 +1,103 @@
+"""A ReLU perceptron and Adam, with the gradients written out over flat buffers.
+
+At this size autograd and `torch.optim` cost as much as the arithmetic. The tests check both
+against them.
+"""
+
+from itertools import pairwise
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from curious_agent.goals.arrays import Arrays
+
+ADAM_DECAYS = (0.9, 0.999)
+ADAM_EPSILON = 1e-8
+
+
+class Network:
+    """Parameters and output are float32. Hidden layers compute on a copy in `precision`."""
+
+    def __init__(self, sizes: list[int], precision: torch.dtype, rng: np.random.Generator) -> None:
+        self._sizes, self._precision = sizes, precision
+        layers = [rng.uniform(-1, 1, (i + 1) * o) / i**0.5 for i, o in pairwise(sizes)]
+        self.parameters = torch.from_numpy(np.concatenate(layers)).float()
+        self._low = self.parameters.to(precision, copy=True)
+        self._gradient = torch.zeros_like(self.parameters)
+        self._low_gradient = torch.zeros_like(self._low)
+        self._layers = self.split(self._low)[:-1] + self.split(self.parameters)[-1:]
+        self._gradients = self.split(self._low_gradient)
+
+    def split(self, flat: Tensor) -> list[tuple[Tensor, Tensor]]:
+        """Each layer's weight (inputs, outputs) and bias, as views of `flat`."""
+        shapes = [(inputs + 1, outputs) for inputs, outputs in pairwise(self._sizes)]
+        blocks = flat.split([rows * columns for rows, columns in shapes])
+        matrices = [block.view(shape) for block, shape in zip(blocks, shapes, strict=True)]
+        return [(matrix[:-1], matrix[-1]) for matrix in matrices]
+
+    def refresh(self) -> None:
+        """Call after each change to `parameters`."""
+        self._low.copy_(self.parameters)
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        """The outputs (B, sizes[-1]). Each layer's input is kept for the gradients."""
+        self._inputs = kept = [inputs.to(self._precision)]
+        for weight, bias in self._layers[:-1]:
+            kept.append(torch.addmm(bias, kept[-1], weight).relu_())
+        weight, bias = self._layers[-1]
+        return torch.addmm(bias, kept[-1].float(), weight)
+
+    def gradient(self, slope: Tensor) -> Tensor:
+        """Of a loss by the parameters, given its `slope` by the last forward pass's outputs."""
+        layers = zip(self._inputs, self._slopes(slope), self._gradients, strict=True)
+        for inputs, layer_slope, (by_weight, by_bias) in layers:
+            torch.mm(inputs.T, layer_slope, out=by_weight)
+            torch.sum(layer_slope, dim=0, out=by_bias)
+        return self._gradient.copy_(self._low_gradient)
+
+    def input_gradient(self, slope: Tensor, last: int) -> Tensor:
+        """Like `gradient`, but by the `last` few inputs."""
+        weight, _ = self._layers[0]
+        return (self._slopes(slope)[0] @ weight[-last:].T).float()
+
+    def _slopes(self, slope: Tensor) -> list[Tensor]:
+        """The loss's slope by each layer's outputs, before their ReLU."""
+        slopes = [slope.to(self._precision)]
+        for (weight, _), inputs in zip(self._layers[:0:-1], self._inputs[:0:-1], strict=True):
+            by_inputs = slopes[0] @ weight.to(self._precision).T
+            slopes.insert(0, torch.ops.aten.threshold_backward.default(by_inputs, inputs, 0))
+        return slopes
+
+    def state(self) -> Arrays:
+        return {"parameters": self.parameters.numpy()}
+
+    def restore(self, state: Arrays) -> None:
+        self.parameters.numpy()[:] = state["parameters"]
+        self.refresh()
+
+
+class Adam:
+    def __init__(self, network: Network, learning_rate: float) -> None:
+        self._network, self._learning_rate = network, learning_rate
+        self._moments = torch.zeros(2, len(network.parameters))
+        self._mean, self._square = self._moments
+        self._steps = 0
+
+    def step(self, gradient: Tensor) -> None:
+        self._steps += 1
+        first, second = ADAM_DECAYS
+        self._mean.lerp_(gradient, 1 - first)
+        self._square.lerp_(gradient.square(), 1 - second)
+        correction = (1 - second**self._steps) ** 0.5
+        rate = self._learning_rate * correction / (1 - first**self._steps)
+        spread = self._square.sqrt().add_(ADAM_EPSILON * correction)
+        self._network.parameters.addcdiv_(self._mean, spread, value=-rate)
+        self._network.refresh()
+
+    def state(self) -> Arrays:
+        return {"moments": self._moments.numpy(), "steps": np.array(self._steps)}
+
+    def restore(self, state: Arrays) -> None:
+        self._moments.numpy()[:] = state["moments"]
+        self._steps = int(state["steps"])

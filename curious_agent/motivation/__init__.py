@@ -1,0 +1,1 @@
+"""What to practise: learning progress, the selector, plans and sub-goals."""

@@ -1,0 +1,50 @@
+"""Competence and absolute learning progress, as in CURIOUS."""
+
+import numpy as np
+
+from curious_agent.goals.arrays import Arrays, Bools, Floats, Ints
+
+
+class LearningProgress:
+    """Compares each module's newest `window` self-evaluations with the `window` before them."""
+
+    def __init__(self, modules: int, window: int) -> None:
+        self._outcomes = np.zeros((modules, 2 * window), dtype=bool)  # Newest first.
+        self._counts = np.zeros(modules, dtype=np.int64)
+
+    def record(self, modules: Ints, successes: Bools) -> None:
+        for module, success in zip(modules, successes, strict=True):
+            self._outcomes[module] = np.roll(self._outcomes[module], 1)
+            self._outcomes[module, 0] = success
+            self._counts[module] += 1
+
+    def competence(self) -> Floats:
+        return self._window_means(0)
+
+    def progress(self) -> Floats:
+        """Half the change in competence. Forgetting counts as much as learning."""
+        return np.abs(self._window_means(0) - self._window_means(1)) / 2
+
+    def odds(self, uniform_share: float) -> Floats:
+        """In proportion to progress, but for `uniform_share`. Uniform if there is no progress."""
+        progress = self.progress()
+        uniform = np.full(len(progress), 1 / len(progress))
+        if not progress.any():
+            return uniform
+        return np.asarray(uniform_share * uniform + (1 - uniform_share) * progress / progress.sum())
+
+    def _window_means(self, age: int) -> Floats:
+        """Until a module has two full windows, each is half of what it has. Two are too few."""
+        widths = np.minimum(self._counts, self._outcomes.shape[1]) // 2
+        return np.array(
+            [
+                outcomes[age * width : (age + 1) * width].mean() if count > 2 else 0.0
+                for outcomes, width, count in zip(self._outcomes, widths, self._counts, strict=True)
+            ]
+        )
+
+    def state(self) -> Arrays:
+        return {"outcomes": self._outcomes.copy(), "counts": self._counts.copy()}
+
+    def restore(self, state: Arrays) -> None:
+        self._outcomes[:], self._counts[:] = state["outcomes"], state["counts"]

@@ -1,0 +1,101 @@
+"""The files of a run, and the lock that gives them a single writer."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from curious_agent.control.policy import Policy
+from curious_agent.errors import CuriousError
+from curious_agent.goals.modules import WorldSpec
+from curious_agent.runs import storage
+from curious_agent.runs.config import Config, SceneSettings
+from curious_agent.runs.config_file import config_text
+from curious_agent.runs.storage import Stored, reporting
+
+CHECKPOINT = "checkpoint.safetensors"
+POLICY = "policy.safetensors"
+CONFIG = "config.yaml"
+METRICS = "metrics.jsonl"
+
+Row = dict[str, Any]
+"""A line of `metrics.jsonl`."""
+
+
+class RunFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Create the folder if need be, and keep other writers out. The lock dies with us."""
+        lock = FileLock(self.path / ".lock", blocking=False)
+        with reporting("write", self.path):
+            self.path.mkdir(parents=True, exist_ok=True)
+            try:
+                lock.acquire()
+            except Timeout:
+                raise CuriousError(f"another process is writing the run {self.path}") from None
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def checkpoint(self, resume: bool) -> Stored | None:
+        """What to go on from, or None if a new run can start here and overwrite nothing."""
+        found = [n for n in (CHECKPOINT, POLICY, CONFIG, METRICS) if (self.path / n).exists()]
+        if not found:
+            return None
+        if CHECKPOINT not in found:
+            raise CuriousError(
+                f"{self.path} holds {found[0]} but no checkpoint to resume; choose another folder"
+            )
+        if not resume:
+            raise CuriousError(
+                f"{self.path} already holds a run; resume it (--resume) or choose another folder"
+            )
+        return storage.load(self.path / CHECKPOINT)
+
+    def write_checkpoint(self, checkpoint: Stored) -> None:
+        storage.save(self.path / CHECKPOINT, checkpoint)
+
+    def write_policy(self, policy: Policy, config: Config) -> None:
+        header = {"spec": asdict(policy.spec), **config.model_dump(include={"world", "scene"})}
+        storage.save(self.path / POLICY, Stored(header, policy.arrays))
+
+    def write_config(self, config: Config) -> None:
+        storage.write_atomically(self.path / CONFIG, config_text(config).encode())
+
+    def write_metrics(self, rows: list[Row]) -> None:
+        storage.write_atomically(self.path / METRICS, "".join(map(_line, rows)).encode())
+
+    def append_metrics(self, row: Row) -> None:
+        with reporting("write", self.path / METRICS), (self.path / METRICS).open("a") as file:
+            file.write(_line(row))
+
+
+def _line(row: Row) -> str:
+    return json.dumps(row) + "\n"
+
+
+def read_policy(run: str | os.PathLike[str]) -> tuple[Policy, str, SceneSettings]:
+    """A run's policy, with the world that it was trained in and that world's settings."""
+    path = Path(run).expanduser()
+    path = path / POLICY if path.is_dir() else path
+    if not path.exists():
+        raise CuriousError(f"no trained policy: {path} does not exist")
+    header, arrays = storage.load(path)
+    if "spec" not in header:
+        raise CuriousError(f"{path} is not a policy; give the run's folder or its {POLICY}")
+    policy = Policy(WorldSpec.from_dict(header["spec"]), arrays)
+    return policy, header["world"], SceneSettings(**header["scene"])
+
+
+def load_policy(run: str | os.PathLike[str]) -> Policy:
+    """The policy of a run, given its folder or its `policy.safetensors`. Needs no simulator."""
+    return read_policy(run)[0]

@@ -1,0 +1,182 @@
+"""The learner's side of a run: learn from each round, evaluate, keep the folder, and end."""
+
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from curious_agent.control.learner import Learner
+from curious_agent.errors import CuriousError
+from curious_agent.goals.arrays import prefixed, section
+from curious_agent.goals.rounds import Episodes, Progress, Weights
+from curious_agent.motivation.planner import chain
+from curious_agent.runs.briefing import Briefing
+from curious_agent.runs.config import Config
+from curious_agent.runs.evaluation import CONFIRMATION_EPISODES, success_rates
+from curious_agent.runs.folder import Row, RunFolder
+from curious_agent.runs.storage import FORMAT, Stored
+from curious_agent.runs.world import World
+
+Ending = Literal["target", "steps", "seconds", "interrupted"]
+
+
+@dataclass(frozen=True)
+class Status:
+    """Where a run stands."""
+
+    folder: Path
+    modules: list[str]
+    steps: int
+    seconds: float
+    progress: Progress
+    metrics: Row | None
+    """The newest line of `metrics.jsonl`."""
+    ending: Ending | None
+    """Why the run has ended, once it has."""
+
+    @property
+    def success(self) -> dict[str, float]:
+        """The rate of each module in the newest evaluation."""
+        return dict(self.metrics["success"]) if self.metrics else {}
+
+
+class Run:
+    """Round r is played with the policy learned from the rounds before r - 1.
+
+    That fixed lag lets one round be played while the one before it is learned from, and keeps the
+    result the same however fast either side is.
+    """
+
+    def __init__(
+        self, config: Config, folder: RunFolder, world: World, started: float, saved: Stored | None
+    ) -> None:
+        """`world` is for evaluations. `started` is when the command was, by `time.monotonic`."""
+        self._config, self._folder, self._world = config, folder, world
+        self._learner = Learner(world.spec, config.learner, config.replay, config.seed)
+        header, arrays = saved or ({"round": 0, "seconds": 0, "diverged": 0, "metrics": []}, {})
+        self.round: int = header["round"]
+        """The next one to learn from."""
+        self._started: float = started - header["seconds"]
+        self._diverged: int = header["diverged"]
+        self._rows: list[Row] = header["metrics"]
+        if saved:
+            self._learner.restore(section("learner", arrays))
+        self._policy = self._learner.policy()
+        self._lagging = section("lagging", arrays) or self._policy.arrays
+        self.briefing = Briefing(
+            config=config, spec=world.spec, hints=world.hints, round=self.round
+        )
+        self.progress = self.briefing.selector(section("selector", arrays)).report(self.round - 1)
+        self._ending = self._reason_to_end()
+
+        self._save()  # First, so that a folder with any other file in it can be resumed.
+        folder.write_config(config)
+        folder.write_metrics(self._rows)  # Drops the lines that were ahead of the checkpoint.
+
+    @property
+    def ended(self) -> bool:
+        return self._ending is not None
+
+    def weights(self) -> tuple[Weights, Weights]:
+        """For the two rounds that can be played before any more is learned."""
+        return Weights(self.round, self._lagging), Weights(self.round + 1, self._policy.arrays)
+
+    def learn(self, episodes: Episodes, progress: Progress) -> Weights:
+        """Learn from the next round. Returns the weights that this makes available."""
+        every = self._config.evaluation.every
+        evaluations = self._steps // every
+        self._learner.learn(episodes, progress.odds)
+        self._lagging, self._policy = self._policy.arrays, self._learner.policy()
+        self.round, self.progress = self.round + 1, progress
+        self._diverged += self._config.worlds - len(episodes.modules)
+        if self._steps // every > evaluations or self._reason_to_end():
+            self._evaluate(self._config.stop.target)
+        self._ending = self._reason_to_end()
+        if not self.ended and time.monotonic() - self._saved >= self._config.checkpoint_seconds:
+            self._save()
+        return self.weights()[1]
+
+    def finish(self) -> None:
+        """End with a line of metrics and a checkpoint, whether or not a limit has been met."""
+        if not self._rows or self._rows[-1]["steps"] < self._steps:
+            self._evaluate(target=None)
+        self._save()
+        self._ending = self._ending or "interrupted"
+
+    def status(self) -> Status:
+        return Status(
+            folder=self._folder.path,
+            modules=self._world.spec.names,
+            steps=self._steps,
+            seconds=self._seconds,
+            progress=self.progress,
+            metrics=self._rows[-1] if self._rows else None,
+            ending=self._ending,
+        )
+
+    @property
+    def _steps(self) -> int:
+        return self.round * self._config.worlds * self._world.spec.episode_steps
+
+    @property
+    def _seconds(self) -> float:
+        return time.monotonic() - self._started
+
+    def _reason_to_end(self) -> Ending | None:
+        stop, row = self._config.stop, self._rows[-1] if self._rows else {}
+        confirmed = row.get("confirmed") and row["steps"] == self._steps
+        if stop.target and confirmed and min(row["success"].values()) >= stop.target:
+            return "target"
+        if stop.steps and self._steps >= stop.steps:
+            return "steps"
+        if stop.seconds and self._seconds >= stop.seconds:
+            return "seconds"
+        return None
+
+    def _evaluate(self, target: float | None) -> None:
+        """Add a line of metrics. If `target` seems met, measure afresh on more episodes."""
+        episodes = self._config.evaluation.episodes
+        success = success_rates(self._policy, self._world, episodes, f"evaluation {self.round}")
+        confirmed = target is not None and min(success.values()) >= target
+        if confirmed:
+            episodes, purpose = max(episodes, CONFIRMATION_EPISODES), f"confirmation {self.round}"
+            success = success_rates(self._policy, self._world, episodes, purpose)
+        names, progress = self._world.spec.names, self.progress
+        row = {
+            "format": FORMAT,
+            "steps": self._steps,
+            "seconds": round(self._seconds, 2),
+            "success": success,
+            "episodes": episodes,
+            "confirmed": confirmed,
+            "plan": {
+                name: [names[stage] for stage in chain(progress.predecessors, module)]
+                for module, name in enumerate(names)
+            },
+            **{
+                key: dict(zip(names, getattr(progress, key).round(4).tolist(), strict=True))
+                for key in ("competence", "progress", "odds")
+            },
+            "diverged": self._diverged,
+        }
+        self._rows.append(row)
+        self._folder.append_metrics(row)
+
+    def _save(self) -> None:
+        arrays = prefixed("learner", self._learner.state()) | prefixed("lagging", self._lagging)
+        arrays |= prefixed("selector", self.progress.state)
+        for name, array in arrays.items():
+            if not np.isfinite(array).all():
+                raise CuriousError(f"{name} has turned NaN or infinite, and is not saved")
+        header = {
+            "config": self._config.model_dump(),
+            "round": self.round,
+            "seconds": self._seconds,
+            "diverged": self._diverged,
+            "metrics": self._rows,
+        }
+        self._saved = time.monotonic()
+        self._folder.write_checkpoint(Stored(header, arrays))
+        self._folder.write_policy(self._policy, self._config)
