@@ -1,0 +1,72 @@
+# Every target sets up what it needs, in .venv/ and ros2_ws/.
+PYTHON ?= python3
+VENV := $(CURDIR)/.venv
+PIP := .venv/bin/pip install --quiet --disable-pip-version-check --constraint constraints.txt
+ROS_SOURCES := package.xml CMakeLists.txt $(wildcard launch/*.py ros2_ws/src/*/*.* \
+	ros2_ws/src/*/CMakeLists.txt ros2_ws/src/*/msg/*)
+
+# ROS 2 is the sourced one if there is one, else community wheels where they exist, else absent.
+ifdef ROS_DISTRO
+  VENV_FLAGS := --system-site-packages
+  ROS := .venv/.colcon
+else ifeq ($(shell uname -sm),Linux x86_64)
+  ROS := .venv/.ros-wheels
+  ROS_ENV := AMENT_PREFIX_PATH="$(VENV)" CMAKE_PREFIX_PATH="$(VENV)"
+endif
+
+.PHONY: run setup ros lint test test-slow bench
+
+run: setup
+	.venv/bin/curious-agent train hook
+
+# Training needs no ROS, so it goes ahead even if ROS cannot be set up.
+setup: .venv/.library
+	@$(MAKE) --no-print-directory --silent ros || echo "Going on without ROS 2."
+
+ifdef ROS
+ros: ros2_ws/install/.built
+else
+ros:
+	@echo "There are no ROS 2 wheels for this machine. For the ROS graph, source ROS 2 Jazzy."
+endif
+
+lint: .venv/.tools
+	.venv/bin/ruff check
+	.venv/bin/ruff format --check
+	.venv/bin/mypy
+	.venv/bin/lint-imports
+
+test: lint ros
+	.venv/bin/pytest
+
+test-slow: .venv/.tools ros
+	.venv/bin/pytest -m slow
+
+bench: .venv/.tools ros
+	.venv/bin/python -m benchmarks.targets
+
+.venv/.library: pyproject.toml constraints.txt
+	@echo "Installing the library into .venv/"
+	$(PYTHON) -m venv $(VENV_FLAGS) .venv
+	$(PIP) --editable .
+	@touch $@
+
+.venv/.tools: .venv/.library
+	$(PIP) --editable '.[dev]'
+	@touch $@
+
+.venv/.colcon: .venv/.library
+	$(PIP) colcon-common-extensions
+	@touch $@
+
+.venv/.ros-wheels: .venv/.library ros2_ws/wheels.txt
+	@echo "Installing the ROS 2 wheels"
+	$(PIP) --requirement ros2_ws/wheels.txt
+	.venv/bin/python ros2_ws/mend_wheels.py
+	@touch $@
+
+ros2_ws/install/.built: $(ROS) $(ROS_SOURCES)
+	@echo "Building the ROS 2 packages"
+	cd ros2_ws && $(ROS_ENV) PATH="$(VENV)/bin:$$PATH" ../.venv/bin/python -m colcon build \
+		--cmake-args --no-warn-unused-cli -DPython3_EXECUTABLE="$(VENV)/bin/python"
+	@touch $@

@@ -1,0 +1,3 @@
+# A row-major array.
+uint32[] shape
+int32[] data
