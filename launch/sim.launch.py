@@ -1,5 +1,6 @@
 """Train in simulation, across the four nodes."""
 
+import time
 from pathlib import Path
 
 from launch import LaunchContext, LaunchDescription
@@ -8,15 +9,13 @@ from launch.events.process import ProcessExited
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
-from curious_agent.app.graph import PACKAGE, node_table
-from curious_agent.app.request import FLAGS, Request, given_values
-from curious_agent.app.stack import PATIENCE, failure
+from curious_agent.app.graph import PACKAGE, PATIENCE, failure, node_table
 from curious_agent.errors import CuriousError
 
 ARGUMENTS = {
-    "scene": "The scene to learn; hook if empty.",
-    "agent": "The agent; oracle if empty.",
-    "seed": "The random seed; 0 if empty.",
+    "scene": "The scene to learn.",
+    "agent": "The agent.",
+    "seed": "The random seed.",
     "config": "A YAML file of settings.",
     "run": "The run folder; a new one in runs/ if empty.",
     "steps": "Stop after this many steps.",
@@ -28,12 +27,15 @@ SWITCHES = {
     "resume": "Go on from the checkpoint in the run folder.",
     "network": "Leave loopback, and use your own DDS settings.",
 }
+PARAMETER_NAMES = {"scene": "world"} | {
+    key: f"stop.{key}" for key in ("steps", "seconds", "target")
+}
 
 
 def generate_launch_description() -> LaunchDescription:
     arguments = [
-        DeclareLaunchArgument(name, default_value="", description=description)
-        for name, description in ARGUMENTS.items()
+        DeclareLaunchArgument(name, default_value="", description=text)
+        for name, text in ARGUMENTS.items()
     ]
     switches = [
         DeclareLaunchArgument(
@@ -45,31 +47,27 @@ def generate_launch_description() -> LaunchDescription:
 
 
 def _nodes(context: LaunchContext) -> list[Node]:
-    given = {name: context.launch_configurations[name] or None for name in ARGUMENTS}
-    switched = {name: context.launch_configurations[name] == "true" for name in SWITCHES}
-    given["world"] = given.pop("scene")
-    values = given_values(given["config"], **{name: given[name] for name in FLAGS})
-    request = Request(
-        values=values, out=given["run"] and Path(given["run"]), resume=switched["resume"]
-    )
+    given = context.launch_configurations
+    parameters = {PARAMETER_NAMES.get(name, name): given[name] for name in ARGUMENTS if given[name]}
+    namespace = parameters.pop("namespace", None)
+    for name in parameters.keys() & {"run", "config"}:  # So that none is taken for a number.
+        parameters[name] = str(Path(parameters[name]).expanduser().absolute())
+    parameters |= {"resume": given["resume"] == "true", "started": time.monotonic()}
     return [
         Node(
             package=PACKAGE,
             executable=node.name,
-            namespace=given["namespace"],
+            namespace=namespace,
             arguments=node.arguments,
             parameters=[
-                {
-                    key: ParameterValue(value, value_type=type(value))
-                    for key, value in node.parameters.items()
-                }
+                {k: ParameterValue(v, value_type=type(v)) for k, v in node.parameters.items()}
             ],
             output="screen",
             additional_env={"PYTHONUNBUFFERED": "1"},
             sigkill_timeout=str(PATIENCE),
             on_exit=_end_all,
         )
-        for node in node_table(request, given["namespace"] or "", switched["network"])
+        for node in node_table(parameters, namespace or "", given["network"] == "true")
     ]
 
 

@@ -2,6 +2,7 @@
 
 import gymnasium
 
+from sim_bridge.scenes import SCENES
 from sim_bridge.upstream import mend_joint_type_checks
 
 ENVIRONMENT_IDS = {"hook": "CuriousHook-v0"}
@@ -13,5 +14,6 @@ for _scene, _id in ENVIRONMENT_IDS.items():
         _id,
         entry_point="sim_bridge.envs:ArmEnv",
         vector_entry_point="sim_bridge.envs:ArmVectorEnv",
+        max_episode_steps=SCENES[_scene].episode_steps,
         kwargs={"scene": _scene},
     )

@@ -1,5 +1,6 @@
 """Arm scenes as Gymnasium goal environments, batched and single."""
 
+import sys
 from typing import Any, SupportsFloat
 
 import gymnasium
@@ -30,17 +31,20 @@ class ArmVectorEnv(VectorEnv[Observation, Floats, Any]):
         scene: str | Scene,
         num_envs: int = 1,
         module: str | None = None,
-        episode_steps: int | None = None,
+        max_episode_steps: int | None = None,
         substep: float = DEFAULT_SUBSTEP,
         threads: int = 1,
+        render_mode: str | None = None,
     ) -> None:
+        if render_mode is not None:
+            raise CuriousError(f"these environments do not render; got render_mode={render_mode!r}")
         if isinstance(scene, str) and scene not in SCENES:
             raise CuriousError(unknown("scene", scene, SCENES))
         self.scene = SCENES[scene] if isinstance(scene, str) else scene
         self._layout = self.scene.layout
-        episode_steps = self.scene.episode_steps if episode_steps is None else episode_steps
+        episode_steps = self.scene.episode_steps if max_episode_steps is None else max_episode_steps
         if min(num_envs, episode_steps) < 1:
-            raise CuriousError("num_envs and episode_steps must be at least 1")
+            raise CuriousError("num_envs and max_episode_steps must be at least 1")
         self.world_spec = spec = WorldSpec(
             self.scene.agent_modules(), self._layout.size, ACTION_SIZE, episode_steps
         )
@@ -122,10 +126,10 @@ class ArmVectorEnv(VectorEnv[Observation, Floats, Any]):
 
 
 class ArmEnv(gymnasium.Env[Observation, Floats]):
-    """One world of a scene: a batch of one, with the same arguments."""
+    """One world of a scene: a batch of one. `gymnasium.make` adds the time limit."""
 
     def __init__(self, scene: str | Scene, **settings: Any) -> None:
-        self.batch = ArmVectorEnv(scene, **settings)
+        self.batch = ArmVectorEnv(scene, max_episode_steps=sys.maxsize, **settings)
         self.observation_space = self.batch.single_observation_space
         self.action_space = self.batch.single_action_space
 

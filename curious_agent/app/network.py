@@ -12,9 +12,10 @@ NETWORK_FLAG = "--network"
 """The argument that lets a node leave loopback."""
 MIDDLEWARES = ("rmw_fastrtps_cpp", "rmw_fastrtps_dynamic_cpp", "rmw_cyclonedds_cpp")
 """Those that we can confine."""
+FOLDER = Path(__file__).resolve().parent
 PROFILES = {
-    "FASTRTPS_DEFAULT_PROFILES_FILE": str(Path(__file__).with_name("fastdds_loopback.xml")),
-    "CYCLONEDDS_URI": f"file://{Path(__file__).with_name('cyclonedds_loopback.xml')}",
+    "FASTRTPS_DEFAULT_PROFILES_FILE": str(FOLDER / "fastdds_loopback.xml"),
+    "CYCLONEDDS_URI": f"file://{FOLDER / 'cyclonedds_loopback.xml'}",
 }
 OWN_SETTINGS = (
     *PROFILES,

@@ -3,11 +3,13 @@
 import os
 import time
 from pathlib import Path
+from secrets import token_hex
+from typing import Any, Self
 
 from pydantic import BaseModel, Field
 
 from curious_agent.errors import CuriousError
-from curious_agent.runs.config import Config, Values, merged, resolve, resumed
+from curious_agent.runs.config import Config, Values, flattened, merged, nested, resolve, resumed
 from curious_agent.runs.config_file import read_config
 from curious_agent.runs.folder import RunFolder
 from curious_agent.runs.storage import Stored
@@ -16,6 +18,8 @@ PathLike = str | os.PathLike[str]
 STOP_FLAGS = ("steps", "seconds", "target")
 FLAGS = ("world", "agent", "seed", *STOP_FLAGS)
 """The settings that have an argument of their own, in every interface."""
+NULL = "null"
+"""Stands for None, which a ROS parameter cannot be."""
 
 
 class Request(BaseModel):
@@ -32,8 +36,26 @@ class Request(BaseModel):
             return RunFolder(self.out.expanduser())
         if self.resume:
             raise CuriousError("to resume a run, name its folder (--out)")
-        name = f"{resolve(self.values).world}-{time.strftime('%Y%m%d-%H%M%S')}"
-        return RunFolder(Path("runs", name))
+        date = time.strftime("%Y%m%d-%H%M%S")
+        return RunFolder(Path("runs", f"{resolve(self.values).world}-{date}-{token_hex(2)}"))
+
+    def to_parameters(self) -> dict[str, Any]:
+        """As ROS parameters: each setting by its dotted name, `run`, `resume` and `started`."""
+        resolve(self.values)  # What is not valid may not fit in a parameter.
+        settings = {key: NULL if v is None else v for key, v in flattened(self.values).items()}
+        run = str(self.folder().path.absolute())
+        return settings | {"run": run, "resume": self.resume, "started": self.started}
+
+    @classmethod
+    def from_parameters(
+        cls, run: object = None, resume: bool = False, config: object = None, **rest: Any
+    ) -> Self:
+        """The inverse of `to_parameters`. Any may be left out, and `config` may name a file."""
+        started = rest.pop("started", time.monotonic())
+        settings = [nested(key, None if value == NULL else value) for key, value in rest.items()]
+        values = given_values(None if config is None else str(config), *settings)
+        out = None if run is None else Path(str(run))
+        return cls(values=values, out=out, resume=resume, started=started)
 
     def config(self, saved: Stored | None) -> Config:
         if saved:

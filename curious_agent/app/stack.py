@@ -10,20 +10,18 @@ from pathlib import Path
 
 import yaml
 
-from curious_agent.app.graph import PACKAGE, NodeEntry, node_table
+from curious_agent.app.graph import PACKAGE, PATIENCE, NodeEntry, failure, node_table
 from curious_agent.app.request import Request
 from curious_agent.app.signals import noting_stop_signals
 from curious_agent.errors import CuriousError
 
 WORKSPACE_SETUP = Path(__file__).parents[2] / "ros2_ws/install/setup.sh"
-PATIENCE = 30
-"""Seconds for which a node may finish its round and its checkpoint, before it is killed."""
 PR_SET_PDEATHSIG = 1
 
 
 def run_stack(request: Request, namespace: str, network: bool) -> int:
     """Run the nodes until one ends or a stop signal comes, then end all. Returns an exit status."""
-    table = node_table(request, namespace, network)
+    table = node_table(request.to_parameters(), namespace, network)
     environment = ros_environment()
     processes: dict[str, subprocess.Popen[bytes]] = {}
     with noting_stop_signals() as signals, tempfile.TemporaryDirectory() as scratch:
@@ -40,11 +38,6 @@ def run_stack(request: Request, namespace: str, network: bool) -> int:
         if status < 0 and failure(status):
             raise CuriousError(f"node {name} was killed by {signal.Signals(-status).name}")
     return max(0, *statuses.values())  # A node that fails has said why.
-
-
-def failure(status: int) -> bool:
-    """Whether a node ended badly. A stop signal kills one that is just starting, with no harm."""
-    return status not in (0, -signal.SIGINT, -signal.SIGTERM)
 
 
 def ros_environment() -> dict[str, str]:

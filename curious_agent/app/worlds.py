@@ -12,4 +12,5 @@ def make_world(name: str, scene: SceneSettings, count: int, seed: int) -> World:
     if name not in sim_bridge.ENVIRONMENT_IDS:
         raise CuriousError(unknown("scene", name, sim_bridge.ENVIRONMENT_IDS))
     settings = scene.model_dump(exclude_none=True)
+    settings["max_episode_steps"] = settings.pop("episode_steps", None)
     return World(gymnasium.make_vec(sim_bridge.ENVIRONMENT_IDS[name], count, **settings), seed)

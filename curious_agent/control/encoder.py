@@ -52,6 +52,7 @@ def encode(
     slot = np.hstack([(goals - goal_mean) / goal_deviation, way, np.ones((count, 1))])
     slots = np.zeros((count, len(spec.modules), slot.shape[1]), dtype=np.float32)
     slots[np.arange(count), modules] = slot
-    parts = [(observations - mean) / deviation, slots.reshape(count, input_size(spec) - size)]
-    inputs = np.concatenate(parts, axis=1, dtype=np.float32)
+    inputs = np.empty((count, input_size(spec)), dtype=np.float32)
+    inputs[:, :size] = (observations - mean) / deviation
+    inputs[:, size:] = slots.reshape(inputs[:, size:].shape)
     return inputs.clip(-CLIP, CLIP, out=inputs)

@@ -48,10 +48,10 @@ class Replay:
         change = episodes.observations[:, -1] - episodes.observations[:, 0]
         moved = (np.abs(change[:, self._spec.coordinates]) > MIN_MOVE).any(axis=2)
         new = vars(episodes) | {"moved": moved}
-        slots = (self._added + np.arange(len(moved))) % self._slots
+        slots = (self._added + np.arange(len(change))) % self._slots
         for name, stored in self._ring.items():
             stored[slots] = new[name]
-        self._added += len(moved)
+        self._added += len(change)
 
     def sample(self, rng: np.random.Generator, count: int, odds: Floats) -> Transitions:
         """Draw modules by `odds`, then for each a step and a goal, and work out the reward."""

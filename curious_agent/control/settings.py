@@ -8,45 +8,49 @@ from curious_agent.settings import Settings, Share
 
 
 class ExplorationSettings(Settings):
-    noise: float = Field(0.2, ge=0, le=10)
+    noise: float = Field(default=0.2, ge=0, le=10)
     """Standard deviation of the noise on each action."""
-    random_actions: Share = 0.2
+    random_actions: Share = 0.1
     """Share of actions that are drawn uniformly instead."""
     guidance: Share = 0.6
     """Share of steps that follow the plan's current sub-goal; the others pursue the final goal."""
-    hand_over: float = Field(0.6, gt=0, le=100)
+    hand_over: float = Field(default=0.6, gt=0, le=100)
     """A sub-goal is done within this multiple of its module's tolerance."""
 
 
 class ReplaySettings(Settings):
-    capacity: int = Field(400_000, ge=1, le=20_000_000)
+    capacity: int = Field(default=400_000, ge=1, le=20_000_000)
     """Steps to keep. The oldest episodes make way."""
-    future_goals: Share = 0.8
+    future_goals: Share = 0.4
     """Share of samples whose goal is an outcome from later in their episode."""
     moved_episodes: Share = 0.7
     """Share of a module's samples that come from episodes in which its outcome moved."""
 
 
 class LearnerSettings(Settings):
-    layers: int = Field(3, ge=1, le=16)
+    layers: int = Field(default=3, ge=1, le=16)
     """Hidden layers of the actor and of the critic."""
-    width: int = Field(128, ge=1, le=4096)
+    width: int = Field(default=128, ge=1, le=4096)
     """Units in each hidden layer."""
-    learning_rate: float = Field(1e-3, gt=0, le=1e30)
+    learning_rate: float = Field(default=1e-3, gt=0, le=1e30)
     """Adam's step size."""
-    discount: float = Field(0.95, gt=0, lt=1)
+    discount: float = Field(default=0.95, gt=0, lt=1)
     """Per step."""
-    batch_size: int = Field(256, ge=1, le=16_384)
+    batch_size: int = Field(default=256, ge=1, le=16_384)
     """Samples in an update."""
-    updates_per_step: float = Field(0.125, gt=0, le=100)
+    updates_per_step: float = Field(default=0.125, gt=0, le=100)
     """Critic updates for each step played."""
-    actor_every: int = Field(2, ge=1)
+    actor_every: int = Field(default=2, ge=1)
     """Critic updates for each actor update."""
-    target_every: int = Field(10, ge=1, le=100)
+    target_every: int = Field(default=10, ge=1, le=100)
     """Critic updates between two moves of the target networks."""
-    target_rate: float = Field(0.2, gt=0, le=1)
+    target_rate: float = Field(default=0.2, gt=0, le=1)
     """How far the target networks go towards the trained ones in a move."""
-    action_penalty: float = Field(0.1, ge=0)
+    averaging_rate: float = Field(default=0.02, gt=0, le=1)
+    """The same for the actor that plays. A slow average is far steadier than the trained one."""
+    action_penalty: float = Field(default=0.1, ge=0)
     """Weight of the mean squared action in the actor's loss."""
+    rest_penalty: float = Field(default=2.0, ge=0)
+    """Added to that weight where the goal is met, so that the arm leaves well alone."""
     precision: Literal["auto", "float32", "bfloat16"] = "auto"
     """Of the hidden layers in training. `auto` is bfloat16 where the CPU has it."""

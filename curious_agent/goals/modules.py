@@ -1,6 +1,6 @@
 """Modules, the kinds of goal that a world offers, and their sparse reward."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -46,7 +46,7 @@ class WorldSpec:
             Module(module["name"], tuple(module["coordinates"]), module["tolerance"])
             for module in fields["modules"]
         )
-        return cls(**fields | {"modules": modules})
+        return replace(cls(**fields), modules=modules)
 
     @property
     def names(self) -> list[str]:

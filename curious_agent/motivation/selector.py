@@ -29,7 +29,7 @@ class Selector(Composite):
         rng = random_stream(self._seed, "selection", first.round)
         worlds, modules, goal_size = first.goals.shape
         odds = self._progress.odds(self._settings.uniform_share)
-        self_evaluation = rng.random(worlds) < self._settings.self_evaluations
+        self_evaluation = rng.random(len(first.goals)) < self._settings.self_evaluations
         routes = [
             [int(rng.integers(modules))]
             if evaluating

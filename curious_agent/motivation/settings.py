@@ -10,7 +10,7 @@ from curious_agent.settings import Settings, Share
 class SelectorSettings(Settings):
     uniform_share: Share = 0.4
     """Share of the odds that is spread evenly over the modules; the rest follows progress."""
-    window: int = Field(24, ge=1, le=100_000)
+    window: int = Field(default=24, ge=1, le=100_000)
     """Self-evaluations of a module in each of the two windows that progress compares."""
     self_evaluations: Share = 0.2
     """Share of episodes played without noise or plan, on uniformly drawn modules."""

@@ -16,6 +16,7 @@ from curious_agent.runs.config import Config
 class Briefing(BaseModel):
     config: Config
     spec: WorldSpec
+    """With the length of a training episode."""
     hints: tuple[Hint, ...]
     round: int
     """The first one to play: 0, unless the run is resumed."""

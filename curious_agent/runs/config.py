@@ -19,27 +19,27 @@ AGENTS: dict[str, Values] = {
 
 
 class SceneSettings(Settings):
-    episode_steps: int | None = Field(None, ge=1, le=2000)
+    episode_steps: int | None = Field(default=None, ge=1, le=2000)
     """Steps in an episode, if not the scene's own number."""
-    substep: float | None = Field(None, ge=0.0001)
+    substep: float | None = Field(default=None, ge=0.0001)
     """Seconds in a physics step, if not the scene's own number."""
 
 
 class StopSettings(Settings):
     """A run ends at the first of these that it meets, counted over all of its resumptions."""
 
-    steps: int | None = Field(None, ge=1)
+    steps: int | None = Field(default=None, ge=1)
     """Steps played, summed over the worlds."""
-    seconds: float | None = Field(None, gt=0)
+    seconds: float | None = Field(default=None, gt=0)
     """Wall time."""
-    target: float | None = Field(None, gt=0, le=1)
+    target: float | None = Field(default=None, gt=0, le=1)
     """Success on every module, confirmed on 200 episodes each."""
 
 
 class EvaluationSettings(Settings):
-    every: int = Field(16_000, ge=1)
+    every: int = Field(default=16_000, ge=1)
     """Steps between two evaluations."""
-    episodes: int = Field(40, ge=1, le=100_000)
+    episodes: int = Field(default=40, ge=1, le=100_000)
     """Episodes of each module."""
 
 
@@ -48,11 +48,13 @@ class Config(Settings):
     """The scene to learn."""
     agent: str = "oracle"
     """The preset that the settings below start from."""
-    seed: int = Field(0, ge=0, lt=2**63)
+    seed: int = Field(default=0, ge=0, lt=2**63)
     """Of everything that is random."""
-    worlds: int = Field(32, ge=1, le=1024)
+    worlds: int = Field(default=64, ge=1, le=1024)
     """Copies of the scene that are played side by side."""
-    checkpoint_seconds: float = Field(15, ge=0, le=25)
+    practice_length: float = Field(default=0.5, gt=0, le=1)
+    """Of a training episode, as a share of a full one. Short ones give more attempts per step."""
+    checkpoint_seconds: float = Field(default=15, ge=0, le=25)
     """A checkpoint is written after the first round that ends this long after the last one."""
     stop: StopSettings = StopSettings(steps=1_200_000, target=0.9)
     scene: SceneSettings = SceneSettings()

@@ -5,7 +5,8 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
 
 from curious_agent.errors import CuriousError
 from curious_agent.runs.config import Config, Values, nested
@@ -24,8 +25,11 @@ def read_config(path: Path) -> Values:
     values = _parsed(text, path)
     if not isinstance(values, dict | None):
         raise CuriousError(f"{path} must hold settings as 'key: value' lines")
-    # A group whose lines are all commented out sets nothing.
-    values = {key: value for key, value in (values or {}).items() if value is not None}
+    values = {  # A group whose lines are all commented out sets nothing.
+        key: value
+        for key, value in (values or {}).items()
+        if value is not None or key not in Config.model_fields
+    }
     check_format(values.pop("format", FORMAT), path)
     values.pop("versions", None)
     return values

@@ -1,13 +1,15 @@
 """The learner's side of a run: learn from each round, evaluate, keep the folder, and end."""
 
+import math
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
 import numpy as np
 
 from curious_agent.control.learner import Learner
+from curious_agent.control.policy import Policy
 from curious_agent.errors import CuriousError
 from curious_agent.goals.arrays import prefixed, section
 from curious_agent.goals.rounds import Episodes, Progress, Weights
@@ -54,7 +56,9 @@ class Run:
     ) -> None:
         """`world` is for evaluations. `started` is when the command was, by `time.monotonic`."""
         self._config, self._folder, self._world = config, folder, world
-        self._learner = Learner(world.spec, config.learner, config.replay, config.seed)
+        steps = math.ceil(config.practice_length * world.spec.episode_steps)
+        practice = replace(world.spec, episode_steps=steps)
+        self._learner = Learner(practice, config.learner, config.replay, config.seed)
         header, arrays = saved or ({"round": 0, "seconds": 0, "diverged": 0, "metrics": []}, {})
         self.round: int = header["round"]
         """The next one to learn from."""
@@ -65,9 +69,7 @@ class Run:
             self._learner.restore(section("learner", arrays))
         self._policy = self._learner.policy()
         self._lagging = section("lagging", arrays) or self._policy.arrays
-        self.briefing = Briefing(
-            config=config, spec=world.spec, hints=world.hints, round=self.round
-        )
+        self.briefing = Briefing(config=config, spec=practice, hints=world.hints, round=self.round)
         self.progress = self.briefing.selector(section("selector", arrays)).report(self.round - 1)
         self._ending = self._reason_to_end()
 
@@ -118,7 +120,7 @@ class Run:
 
     @property
     def _steps(self) -> int:
-        return self.round * self._config.worlds * self._world.spec.episode_steps
+        return self.round * self._config.worlds * self.briefing.spec.episode_steps
 
     @property
     def _seconds(self) -> float:
@@ -179,4 +181,4 @@ class Run:
         }
         self._saved = time.monotonic()
         self._folder.write_checkpoint(Stored(header, arrays))
-        self._folder.write_policy(self._policy, self._config)
+        self._folder.write_policy(Policy(self._world.spec, self._policy.arrays), self._config)

@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from gymnasium.vector import VectorEnv
 
 from curious_agent.goals.arrays import Floats
 from curious_agent.goals.modules import Hint, WorldSpec
@@ -11,13 +10,13 @@ from curious_agent.goals.rounds import States, random_stream
 
 
 class World:
-    """`envs` has the attributes `world_spec` and `hints`, and the infos `goals` and `diverged`."""
+    """`envs` is a VectorEnv with `world_spec` and `hints`, and the infos `goals` and `diverged`."""
 
-    def __init__(self, envs: VectorEnv[Any, Any, Any], seed: int) -> None:
-        self.envs: Any = envs
+    def __init__(self, envs: Any, seed: int) -> None:
+        self.envs = envs
         self.spec: WorldSpec = self.envs.world_spec
         self.hints: tuple[Hint, ...] = self.envs.hints
-        self.count = envs.num_envs
+        self.count: int = envs.num_envs
         self._seed = seed
 
     def reset(self, round: int, purpose: str = "practice") -> States:

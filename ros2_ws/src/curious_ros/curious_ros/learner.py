@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from curious_agent.app.graph import from_parameters
+from curious_agent.app.request import Request
 from curious_agent.app.train import opened
 from curious_agent.cli.display import Display
 from curious_agent.goals.rounds import Episodes, Progress, Weights
@@ -14,9 +14,9 @@ ROS_PARAMETERS = ("use_sim_time", "start_type_description_service")
 
 def serve(link: Link) -> None:
     given = link.node.get_parameters_by_prefix("")
-    request = from_parameters({k: p.value for k, p in given.items() if k not in ROS_PARAMETERS})
+    ours = {name: each.value for name, each in given.items() if name not in ROS_PARAMETERS}
     link.connect(sends=[Briefing, Weights], receives=[Episodes, Progress])
-    with opened(request) as run, Display() as display:
+    with opened(Request.from_parameters(**ours)) as run, Display() as display:
         link.announce(run.briefing, run.progress.state)
         for weights in run.weights():
             link.send(weights)

@@ -1,0 +1,89 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from curious_agent.goals.modules import Hint
+from curious_agent.goals.rounds import States
+from curious_agent.motivation.planner import START, GivenPlanner, chain
+from curious_agent.motivation.progress import LearningProgress
+from curious_agent.motivation.selector import Selector
+from curious_agent.motivation.settings import SelectorSettings
+from curious_agent.motivation.subgoals import GivenSubGoals
+from tests.toys import SPEC, episodes
+
+
+def progress_of(histories, window):
+    progress = LearningProgress(len(histories), window)
+    for module, history in enumerate(histories):
+        progress.record(np.full(len(history), module), np.array(history, dtype=bool))
+    return progress
+
+
+def test_competence_progress_and_odds_by_hand():
+    learning = [1, 1, 1, 0, 0, 0, 1, 1, 1, 1, 1]  # The first three have left both windows.
+    forgetting = [0, 1, 1, 1, 0]  # Too few for full windows: two against two.
+    progress = progress_of([learning, forgetting, [1] * 9, [0, 1]], window=4)
+    assert progress.competence() == pytest.approx([1, 0.5, 1, 0])
+    assert progress.progress() == pytest.approx([0.375, 0.25, 0, 0])
+    assert progress.odds(0.4) == pytest.approx([0.1 + 0.36, 0.1 + 0.24, 0.1, 0.1])
+
+
+def test_without_progress_the_odds_are_even():
+    assert progress_of([[1] * 9, [0] * 9], window=4).odds(0.4).tolist() == [0.5, 0.5]
+
+
+@given(st.lists(st.lists(st.booleans(), max_size=20), min_size=1, max_size=5), st.floats(0, 1))
+def test_odds_sum_to_one_and_starve_no_module(histories, uniform_share):
+    odds = progress_of(histories, window=3).odds(uniform_share)
+    assert odds.sum() == pytest.approx(1) and odds.min() >= uniform_share / len(odds) - 1e-12
+
+
+def test_a_chain_runs_back_to_the_start_and_never_loops():
+    assert chain(np.array([2, START, 1]), 0) == [1, 2, 0]
+    assert chain(np.array([1, 0]), 0) == [1, 0]
+
+
+HINTS = [Hint("puck", after="hand", anchor=(2, 3), offset=(0.5, 0.0))]
+FIRST = States(
+    0, 0, np.tile([0.0, 0, 2, 3], (4000, 1)), np.tile([[4.0, 5], [6, 7]], (4000, 1, 1)), None
+)
+
+
+def selector():
+    settings = SelectorSettings(window=2, self_evaluations=0.25, uniform_share=0.4)
+    return Selector(SPEC, settings, GivenPlanner(SPEC, HINTS), GivenSubGoals(SPEC, HINTS), seed=0)
+
+
+def outcomes_for_puck(successes, self_evaluation):
+    observations = np.zeros((4, 6, 4))  # The goal is at 0, and so is every step but the last.
+    observations[:, -1, 2] = np.logical_not(successes)
+    return episodes(
+        observations, modules=np.ones(4, int), self_evaluation=np.full(4, self_evaluation)
+    )
+
+
+def test_only_self_evaluations_count_and_only_their_last_step():
+    assert selector().observe(outcomes_for_puck([0, 0, 1, 1], False)).odds.tolist() == [0.5, 0.5]
+    report = selector().observe(outcomes_for_puck([0, 0, 1, 1], True))
+    assert report.competence.tolist() == [0, 1] and report.odds == pytest.approx([0.2, 0.8])
+
+
+def test_practice_follows_progress_and_self_evaluation_does_not_also_after_a_restore():
+    restored = selector()
+    restored.restore(selector().observe(outcomes_for_puck([0, 0, 1, 1], True)).state)
+    tasks = restored.choose(FIRST)
+    assert tasks.self_evaluation.mean() == pytest.approx(0.25, abs=0.03)
+    assert tasks.modules[~tasks.self_evaluation].mean() == pytest.approx(0.8, abs=0.03)
+    assert tasks.modules[tasks.self_evaluation].mean() == pytest.approx(0.5, abs=0.04)
+
+
+def test_practice_goes_by_the_hinted_sub_goal_and_self_evaluation_goes_straight():
+    tasks = selector().choose(FIRST)
+    planned = (tasks.modules == 1) & ~tasks.self_evaluation
+    assert (tasks.plans[planned] == [0, 1]).all()
+    assert (tasks.goals[planned] == [[2.5, 3], [6, 7]]).all()
+    assert (tasks.gains[planned, 0] == [[0, 0, 1, 0], [0, 0, 0, 1]]).all()
+    assert (tasks.plans[~planned] == tasks.modules[~planned, None]).all()
+    assert (tasks.goals[tasks.modules == 0] == [4, 5]).all()
+    assert not tasks.gains[~planned].any() and not tasks.gains[:, -1].any()

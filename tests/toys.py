@@ -1,0 +1,26 @@
+"""A world small enough to work out by hand: two points in a plane."""
+
+import numpy as np
+
+from curious_agent.goals.modules import Module, WorldSpec
+from curious_agent.goals.rounds import Episodes
+
+SPEC = WorldSpec(
+    modules=(Module("hand", (0, 1), 0.1), Module("puck", (2, 3), 0.2)),
+    observation_size=4,
+    action_size=2,
+    episode_steps=5,
+)
+
+
+def episodes(observations, **fields):
+    """`Episodes` of `SPEC`, with zeros for whatever is not given."""
+    count = len(observations)
+    defaults = {
+        "round": 0,
+        "actions": np.zeros((count, 5, 2), np.float32),
+        "goals": np.zeros((count, 2, 2), np.float32),
+        "modules": np.zeros(count, int),
+        "self_evaluation": np.zeros(count, bool),
+    }
+    return Episodes(observations=np.asarray(observations, np.float32), **defaults | fields)
