@@ -85,7 +85,7 @@ def learning(folder: Path, seeds: tuple[int, ...]) -> None:
                 f"{command}, seed {seed}: {result.seconds:.0f} s, {result.last['steps']:,} steps,"
                 f" {result.last['success']}, diverged {result.last['diverged']}"
             )
-        for substep in (0.01, 0.002):
+        for substep in (0.008, 0.002):
             success = curious_agent.evaluate(
                 folder / f"train-{seed}", episodes=500, substep=substep
             )

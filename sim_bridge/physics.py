@@ -12,8 +12,8 @@ from curious_agent.goals.layout import CONTROL_PERIOD, Tracked
 from sim_bridge.model import GRIP_SITE, build_model
 from sim_bridge.scene import GRIPPER_START, Scene
 
-DEFAULT_SUBSTEP = 0.01
-"""s. Also the longest that the arm's weld, with its 0.02 s time constant, allows."""
+DEFAULT_SUBSTEP = 0.008
+"""s. Also the longest allowed: at 0.01 the hook flings the box a centimetre further."""
 ACTION_SIZE = 4
 TARGET_STEP = 0.05
 """How far a unit action puts the target from the gripper, m."""
@@ -33,7 +33,7 @@ class ArmPhysics:
         if not math.isclose(self._substeps * substep, CONTROL_PERIOD):
             raise CuriousError(
                 f"substep must divide {CONTROL_PERIOD} s and be at most {DEFAULT_SUBSTEP} s,"
-                f" as 0.002 or 0.008 do; got {substep}"
+                f" as 0.002 or 0.005 do; got {substep}"
             )
         model = build_model(scene, substep)
         self._workspace = scene.workspace
