@@ -1,6 +1,5 @@
 """Each target beside the figure reached. Run it on an idle machine: `make bench`."""
 
-import json
 import os
 import platform
 import subprocess
@@ -18,36 +17,45 @@ import psutil
 
 import curious_agent
 from curious_agent.runs.config import Config
+from curious_agent.runs.folder import METRICS, RunFolder
+from curious_agent.runs.metrics import Row
 
 COMMAND = Path(sys.executable).with_name("curious-agent")
-PARTS = ("physics", "learning", "memory")
+PARTS = ("physics", "hook", "arena", "memory")
 
 
 class Trial(NamedTuple):
     seconds: float
     """Wall time of the whole command."""
-    last: dict[str, Any]
-    """The last line of metrics."""
+    rows: list[Row]
     memory: list[tuple[int, float]]
     """Steps at the newest evaluation, and resident MB, ten times a second."""
 
+    def __str__(self) -> str:
+        last = self.rows[-1]
+        plans = ", ".join(" > ".join(plan) for plan in last["plan"].values())
+        return (
+            f"{self.seconds:.0f} s, {last['steps']:,} steps, {last['success']},"
+            f" diverged {last['diverged']}, plans: {plans}"
+        )
 
-def trial(command: str, out: Path, *flags: object) -> Trial:
+
+def trial(command: str, world: str, out: Path, *flags: object) -> Trial:
     start, memory = time.monotonic(), []
-    arguments = [str(each) for each in (COMMAND, command, "hook", "--out", out, *flags)]
+    arguments = [str(each) for each in (COMMAND, command, world, "--out", out, *flags)]
     with psutil.Popen(arguments, stdout=subprocess.DEVNULL) as process:
         while process.poll() is None:
-            memory.append((_last_row(out).get("steps", 0), process.memory_info().rss / 1e6))
+            rows = RunFolder(out).read_metrics() if (out / METRICS).exists() else []
+            memory.append((rows[-1]["steps"] if rows else 0, process.memory_info().rss / 1e6))
             time.sleep(0.1)
     if process.returncode:
         raise click.ClickException(f"{' '.join(arguments)} failed")
-    return Trial(time.monotonic() - start, _last_row(out), memory)
+    return Trial(time.monotonic() - start, RunFolder(out).read_metrics(), memory)
 
 
-def _last_row(out: Path) -> dict[str, Any]:
-    metrics = out / "metrics.jsonl"
-    lines = metrics.read_text().split("\n")[:-1] if metrics.exists() else []
-    return json.loads(lines[-1]) if lines else {}
+def medians(trials: list[Trial]) -> tuple[float, float]:
+    """Seconds and steps."""
+    return median(t.seconds for t in trials), median(t.rows[-1]["steps"] for t in trials)
 
 
 def steps_per_second(env: Any, worlds: int, seconds: float) -> float:
@@ -75,30 +83,45 @@ def physics() -> None:
         )
 
 
-def learning(folder: Path, seeds: tuple[int, ...]) -> None:
+def hook(folder: Path, seeds: tuple[int, ...]) -> None:
     trials: dict[str, list[Trial]] = {"train": [], "stack": []}
     for seed in seeds:
         for command, results in trials.items():
-            flags = ("--seed", seed, "--target", 0.9, "--steps", 1_200_000)
-            results.append(result := trial(command, folder / f"{command}-{seed}", *flags))
-            click.echo(
-                f"{command}, seed {seed}: {result.seconds:.0f} s, {result.last['steps']:,} steps,"
-                f" {result.last['success']}, diverged {result.last['diverged']}"
-            )
-        for substep in (0.008, 0.002):
-            success = curious_agent.evaluate(
-                folder / f"train-{seed}", episodes=500, substep=substep
-            )
+            results.append(trial(command, "hook", folder / f"{command}-{seed}", "--seed", seed))
+            click.echo(f"{command} hook, seed {seed}: {results[-1]}")
+        for substep in (0.005, 0.002):
+            run = folder / f"train-{seed}"
+            success = curious_agent.evaluate(run, episodes=500, substep=substep)
             click.echo(f"  500 fresh episodes at a substep of {substep} s: {success}")
-    seconds = {command: median(r.seconds for r in results) for command, results in trials.items()}
-    steps = median(result.last["steps"] for result in trials["train"])
-    click.echo(f"train: median {seconds['train']:.0f} s, {steps:,.0f} steps (target: 180 s, 600k)")
-    click.echo(f"stack: {seconds['stack'] / seconds['train']:.2f} times as long (target: 1.5)")
+    (seconds, steps), (in_graph, _) = map(medians, trials.values())
+    click.echo(f"train hook: median {seconds:.0f} s, {steps:,.0f} steps (target: 120 s, 300k)")
+    click.echo(f"stack hook: {in_graph / seconds:.2f} times as long (target: 1.5)")
+
+
+def arena(folder: Path, seeds: tuple[int, ...]) -> None:
+    trials = []
+    for seed in seeds:
+        trials.append(result := trial("train", "arena", folder / f"arena-{seed}", "--seed", seed))
+        click.echo(f"train arena, seed {seed}: {result}")
+        click.echo(f"  tasks wasted on random: {wasted(result.rows):.1%} (target: under 15%)")
+    seconds, steps = medians(trials)
+    click.echo(f"train arena: median {seconds:.0f} s, {steps:,.0f} steps (target: 150 s, 600k)")
+
+
+def wasted(rows: list[Row]) -> float:
+    """The share of `random` in the tasks chosen after the first quarter of a run."""
+    steps = [0, *(row["steps"] for row in rows)]
+    counts = [(row["practised"]["random"], sum(row["practised"].values())) for row in rows]
+    on_random, on_all = (
+        column[-1] - np.interp(steps[-1] / 4, steps, column)
+        for column in np.array([(0, 0), *counts]).T
+    )
+    return float(on_random / on_all)
 
 
 def memory(folder: Path) -> None:
     capacity = Config().replay.capacity
-    samples = np.array(trial("train", folder / "memory", "--steps", 2 * capacity).memory)
+    samples = np.array(trial("train", "hook", folder / "memory", "--steps", 2 * capacity).memory)
     steps, resident = samples.T
     early, late = (np.median(resident[abs(steps / capacity - at) <= 0.1]) for at in (1.1, 1.9))
     click.echo(
@@ -117,8 +140,10 @@ def main(parts: tuple[str, ...], seeds: tuple[int, ...]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         if "physics" in parts:
             physics()
-        if "learning" in parts:
-            learning(Path(folder), seeds)
+        if "hook" in parts:
+            hook(Path(folder), seeds)
+        if "arena" in parts:
+            arena(Path(folder), seeds)
         if "memory" in parts:
             memory(Path(folder))
 

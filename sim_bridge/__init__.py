@@ -1,19 +1,28 @@
 """Batched MuJoCo scenes, registered as Gymnasium goal environments on import."""
 
+from functools import partial
+
 import gymnasium
 
-from sim_bridge.scenes import SCENES
+from sim_bridge import arena
+from sim_bridge.envs import GoalEnv
+from sim_bridge.scenes import HOOK
 from sim_bridge.upstream import mend_joint_type_checks
 
-ENVIRONMENT_IDS = {"hook": "CuriousHook-v0"}
+ENVIRONMENT_IDS = {"hook": "CuriousHook-v0", "arena": "CuriousArena-v0"}
 """The Gymnasium id of each built-in scene."""
 
-mend_joint_type_checks()
-for _scene, _id in ENVIRONMENT_IDS.items():
+
+def _register(name: str, batch: str, episode_steps: int, **arguments: str) -> None:
     gymnasium.register(
-        _id,
-        entry_point="sim_bridge.envs:ArmEnv",
-        vector_entry_point="sim_bridge.envs:ArmVectorEnv",
-        max_episode_steps=SCENES[_scene].episode_steps,
-        kwargs={"scene": _scene},
+        ENVIRONMENT_IDS[name],
+        entry_point=partial(GoalEnv, batch),
+        vector_entry_point=batch,
+        max_episode_steps=episode_steps,
+        kwargs=arguments,
     )
+
+
+mend_joint_type_checks()
+_register("hook", "sim_bridge.arm:ArmVectorEnv", HOOK.episode_steps, scene="hook")
+_register("arena", "sim_bridge.arena:ArenaVectorEnv", arena.EPISODE_STEPS)

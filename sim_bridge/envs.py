@@ -1,137 +1,159 @@
-"""Arm scenes as Gymnasium goal environments, batched and single."""
+"""What all our Gymnasium goal environments share. docs/environments.md is their manual."""
 
 import sys
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from typing import Any, SupportsFloat
 
 import gymnasium
 import numpy as np
 from gymnasium import spaces
+from gymnasium.envs.registration import load_env_creator
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from curious_agent.errors import CuriousError, unknown
 from curious_agent.goals.arrays import Bools, Floats, Ints
-from curious_agent.goals.layout import GRIPPER, Tracked
-from curious_agent.goals.modules import WorldSpec, is_met, sparse_reward
-from sim_bridge.physics import ACTION_SIZE, DEFAULT_SUBSTEP, ArmPhysics
-from sim_bridge.scene import Scene
-from sim_bridge.scenes import SCENES
+from curious_agent.goals.modules import Hint, WorldSpec
 
 Observation = dict[str, Floats]
 Info = dict[str, Any]
+OPTIONS = ("module", "endless")
 
 
-class ArmVectorEnv(VectorEnv[Observation, Floats, Any]):
-    """Many worlds of one scene. docs/hook.md lists the arguments and the keys of `info`."""
+class GoalVectorEnv(VectorEnv[Observation, Floats, Any], ABC):
+    """Many worlds of one scene. Each episode offers a goal to every module, and judges one."""
 
-    metadata: Info = {"autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
+    hints: tuple[Hint, ...]
+    success_steps = 1
+    """For how many steps in a row the goal must be met."""
 
     def __init__(
         self,
-        scene: str | Scene,
-        num_envs: int = 1,
-        module: str | None = None,
-        max_episode_steps: int | None = None,
-        substep: float = DEFAULT_SUBSTEP,
-        threads: int = 1,
+        spec: WorldSpec,
+        num_envs: int,
+        module: str,
+        autoreset: bool = True,
         render_mode: str | None = None,
     ) -> None:
         if render_mode is not None:
             raise CuriousError(f"these environments do not render; got render_mode={render_mode!r}")
-        if isinstance(scene, str) and scene not in SCENES:
-            raise CuriousError(unknown("scene", scene, SCENES))
-        self.scene = SCENES[scene] if isinstance(scene, str) else scene
-        self._layout = self.scene.layout
-        episode_steps = self.scene.episode_steps if max_episode_steps is None else max_episode_steps
-        if min(num_envs, episode_steps) < 1:
+        if min(num_envs, spec.episode_steps) < 1:
             raise CuriousError("num_envs and max_episode_steps must be at least 1")
-        self.world_spec = spec = WorldSpec(
-            self.scene.agent_modules(), self._layout.size, ACTION_SIZE, episode_steps
-        )
-        self.hints = self.scene.agent_hints()
-        self.physics = ArmPhysics(self.scene, num_envs, substep, threads)
+        self.world_spec, self.num_envs, self._autoreset = spec, num_envs, autoreset
+        mode = AutoresetMode.NEXT_STEP if autoreset else AutoresetMode.DISABLED
+        self.metadata = {"autoreset_mode": mode}
         self.divergences = 0
         """How many episodes have ended because their simulation blew up."""
 
-        self.num_envs = num_envs
-        sizes = {"observation": spec.observation_size, "achieved_goal": 3, "desired_goal": 3}
+        sizes = dict.fromkeys(("achieved_goal", "desired_goal"), spec.goal_size)
+        sizes["observation"] = spec.observation_size
         self.single_observation_space = spaces.Dict(
             {key: spaces.Box(-np.inf, np.inf, (size,)) for key, size in sizes.items()}
         )
-        self.single_action_space = spaces.Box(-1.0, 1.0, (ACTION_SIZE,))
+        self.single_action_space = spaces.Box(-1.0, 1.0, (spec.action_size,))
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
 
-        self._default_module = self._module = spec.index(module or spec.names[-1])
-        self._goals = np.zeros((num_envs, len(spec.modules), 3), dtype=np.float32)
-        self._elapsed = np.zeros(num_envs, dtype=int)
+        self._default_module = module
+        self._modules = np.full(num_envs, spec.index(self._default_module))
+        self._goals = np.zeros((num_envs, len(spec.modules), spec.goal_size), dtype=np.float32)
+        self._elapsed, self._streak = np.zeros((2, num_envs), dtype=int)
         self._ended: Bools | None = None
+
+    @abstractmethod
+    def poses(self) -> dict[str, Floats]:
+        """Of each thing in the first world: x, y, z in m, then a quaternion w, x, y, z."""
+
+    @staticmethod
+    def score(rates: Iterable[float]) -> float:
+        """What a target is compared with, given each module's success rate."""
+        return min(rates)
+
+    @abstractmethod
+    def _start(self, worlds: Ints) -> Floats:
+        """Give `worlds` a fresh state. Returns their goals, (len(worlds), N, K)."""
+
+    @abstractmethod
+    def _advance(self, actions: Floats, running: Bools) -> Bools:
+        """Take a step in the running worlds. Returns which diverged."""
+
+    @abstractmethod
+    def _state(self) -> Floats:
+        """(W, D)."""
 
     def reset(
         self, *, seed: int | None = None, options: Info | None = None
     ) -> tuple[Observation, Info]:
-        """Start new episodes. `options={"module": NAME}` chooses whose goal is the desired one."""
         super().reset(seed=seed)
         options = options or {}
-        for option in options.keys() - {"module"}:
-            raise CuriousError(unknown("reset option", option, ["module"]))
-        chosen = options.get("module")
-        self._module = self.world_spec.index(chosen) if chosen else self._default_module
+        for option in options.keys() - OPTIONS:
+            raise CuriousError(unknown("reset option", option, OPTIONS))
+        names = np.atleast_1d(options.get("module", self._default_module))
+        self._modules[:] = [self.world_spec.index(str(name)) for name in names]
+        self._terminates = self.world_spec.ends_on_success and not options.get("endless")
         self._restart(np.arange(self.num_envs))
         self._ended = np.zeros(self.num_envs, dtype=bool)
-        return self._observe(diverged=self._ended.copy())
+        return self._observe(), self._info(diverged=self._ended.copy())
 
     def step(self, actions: Floats) -> tuple[Observation, Floats, Bools, Bools, Info]:
         if self._ended is None:
             raise gymnasium.error.ResetNeeded("call reset() before step()")
-        actions = np.asarray(actions, dtype=float)
-        if actions.shape != (self.num_envs, ACTION_SIZE) or not np.isfinite(actions).all():
-            raise CuriousError(f"an action must be {ACTION_SIZE} finite numbers for each world")
-        restarted = self._ended
-        diverged = self.physics.step(actions) & ~restarted
+        actions, size = np.asarray(actions, dtype=float), self.world_spec.action_size
+        if actions.shape != (self.num_envs, size) or not np.isfinite(actions).all():
+            raise CuriousError(f"an action must be {size} finite numbers for each world")
+        running = ~self._ended
+        diverged = self._advance(actions.clip(-1, 1), running) & running
         self.divergences += int(diverged.sum())
-        self._elapsed += 1
-        if (restarted | diverged).any():
-            self._restart(np.flatnonzero(restarted | diverged))
-        self._ended = diverged | (self._elapsed >= self.world_spec.episode_steps)
-        observation, info = self._observe(diverged)
-        reward = sparse_reward(info["is_success"] | restarted)  # A reset is no step: it earns 0.
-        return observation, reward, np.zeros_like(diverged), self._ended.copy(), info
+        self._elapsed += running
+        restarting = diverged | (self._ended & self._autoreset)
+        if restarting.any():
+            self._restart(np.flatnonzero(restarting))
+
+        observation = self._observe()
+        distances = _distance(observation["achieved_goal"], observation["desired_goal"])
+        met = distances <= self.world_spec.tolerances[self._modules]
+        self._streak = np.where(running, (self._streak + 1) * met, self._streak)
+        info = self._info(diverged)
+        terminated = info["is_success"] & self._terminates
+        truncated = diverged | (self._elapsed >= self.world_spec.episode_steps)
+        self._ended = terminated | truncated | (self._ended & ~restarting)
+        rewards = self.world_spec.reward(distances, self._modules, info["is_success"])
+        return observation, rewards * running, terminated, truncated, info  # A reset earns 0.
 
     def compute_reward(self, achieved_goal: Floats, desired_goal: Floats, info: Any) -> Floats:
-        tolerance = self.world_spec.modules[self._module].tolerance
-        return sparse_reward(is_met(np.asarray(achieved_goal), np.asarray(desired_goal), tolerance))
-
-    def tracked(self) -> tuple[tuple[str, ...], Tracked]:
-        """The names of the gripper and the objects, and their present state."""
-        return (GRIPPER, *self._layout.objects), self.physics.tracked()
+        """For the first world's module. A dense reward leaves out the bonus for success."""
+        distances = _distance(np.asarray(achieved_goal), np.asarray(desired_goal))
+        return self.world_spec.reward(distances, self._modules[0], np.zeros(distances.shape, bool))
 
     def _restart(self, worlds: Ints) -> None:
-        self.physics.reset(worlds, self.scene.draw_starts(self.np_random, len(worlds)))
-        observation = self._layout.observation(self.physics.tracked())[worlds]
-        outcomes = observation[:, self.world_spec.coordinates]
-        self._goals[worlds] = self.scene.draw_goals(self.np_random, outcomes)
-        self._elapsed[worlds] = 0
+        self._goals[worlds] = self._start(worlds)
+        self._elapsed[worlds] = self._streak[worlds] = 0
 
-    def _observe(self, diverged: Bools) -> tuple[Observation, Info]:
-        state = self._layout.observation(self.physics.tracked())
-        achieved = state[:, self.world_spec.coordinates[self._module]]
-        desired = self._goals[:, self._module].copy()
-        success = is_met(achieved, desired, self.world_spec.tolerances[self._module])
+    def _observe(self) -> Observation:
+        state = self._state()
+        return {
+            "observation": state,
+            "achieved_goal": self.world_spec.outcome(state, self._modules),
+            "desired_goal": self._goals[np.arange(self.num_envs), self._modules],
+        }
+
+    def _info(self, diverged: Bools) -> Info:
+        success = self._streak >= self.success_steps
         info = {"is_success": success, "diverged": diverged, "goals": self._goals.copy()}
-        info |= {
-            f"_{key}": np.ones(self.num_envs, dtype=bool) for key in info
-        }  # Gymnasium's masks.
-        return {"observation": state, "achieved_goal": achieved, "desired_goal": desired}, info
+        return info | {f"_{key}": np.ones_like(success) for key in info}  # Gymnasium's masks.
 
 
-class ArmEnv(gymnasium.Env[Observation, Floats]):
-    """One world of a scene: a batch of one. `gymnasium.make` adds the time limit."""
+class GoalEnv(gymnasium.Env[Observation, Floats]):
+    """One world: a batch of one. `gymnasium.make` adds the time limit."""
 
-    def __init__(self, scene: str | Scene, **settings: Any) -> None:
-        self.batch = ArmVectorEnv(scene, max_episode_steps=sys.maxsize, **settings)
+    def __init__(self, batch: str, **settings: Any) -> None:
+        """`batch` is the entry point of a `GoalVectorEnv`."""
+        make: Any = load_env_creator(batch)
+        self.batch: GoalVectorEnv = make(max_episode_steps=sys.maxsize, **settings)
         self.observation_space = self.batch.single_observation_space
         self.action_space = self.batch.single_action_space
+        self.compute_reward = self.batch.compute_reward
 
     def reset(
         self, *, seed: int | None = None, options: Info | None = None
@@ -142,19 +164,19 @@ class ArmEnv(gymnasium.Env[Observation, Floats]):
         return _first(observation), _first(info)
 
     def step(self, action: Floats) -> tuple[Observation, SupportsFloat, bool, bool, Info]:
-        observation, reward, _, truncated, info = self.batch.step(np.asarray(action)[None])
-        return _first(observation), float(reward[0]), False, bool(truncated[0]), _first(info)
-
-    def compute_reward(self, achieved_goal: Floats, desired_goal: Floats, info: Any) -> Floats:
-        return self.batch.compute_reward(achieved_goal, desired_goal, info)
+        observation, reward, ended, cut, info = self.batch.step(np.asarray(action)[None])
+        return _first(observation), float(reward[0]), bool(ended[0]), bool(cut[0]), _first(info)
 
     def compute_terminated(self, achieved_goal: Floats, desired_goal: Floats, info: Any) -> bool:
-        """Meeting a goal never ends an episode."""
-        return False
+        return bool(self.batch.world_spec.ends_on_success and info["is_success"])
 
     def compute_truncated(self, achieved_goal: Floats, desired_goal: Floats, info: Any) -> bool:
         """Only time and divergence cut an episode short, whatever the goal."""
         return False
+
+
+def _distance(outcomes: Floats, goals: Floats) -> Floats:
+    return np.asarray(np.linalg.norm(outcomes - goals, axis=-1))
 
 
 def _first(batched: Info) -> Info:

@@ -20,7 +20,10 @@ def episodes(observations, **fields):
         "round": 0,
         "actions": np.zeros((count, 5, 2), np.float32),
         "goals": np.zeros((count, 2, 2), np.float32),
-        "modules": np.zeros(count, int),
+        "plans": np.zeros((count, 1), int),
+        "stages": np.zeros((count, 5), int),
+        "pursued": np.zeros((count, 5), int),
+        "aims": np.zeros((count, 5, 2), np.float32),
         "self_evaluation": np.zeros(count, bool),
     }
     return Episodes(observations=np.asarray(observations, np.float32), **defaults | fields)

@@ -4,9 +4,9 @@ import os
 
 from threadpoolctl import threadpool_limits
 
-from curious_agent.app.worlds import make_world
+from curious_agent.app.worlds import make_test_world
 from curious_agent.errors import CuriousError
-from curious_agent.runs.evaluation import CONFIRMATION_EPISODES, EVALUATION_WORLDS, success_rates
+from curious_agent.runs.evaluation import CONFIRMATION_EPISODES, success_rates
 from curious_agent.runs.folder import read_policy
 
 
@@ -26,6 +26,6 @@ def evaluate(
     policy, name, scene = read_policy(run)
     if substep is not None:
         scene = scene.model_copy(update={"substep": substep})
-    count = min(EVALUATION_WORLDS, episodes * len(policy.modules))
+    world = make_test_world(name, scene, episodes, seed)
     with threadpool_limits(1):
-        return success_rates(policy, make_world(name, scene, count, seed), episodes, "test")
+        return success_rates(policy, world, episodes, "test")

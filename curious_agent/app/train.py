@@ -10,10 +10,9 @@ from threadpoolctl import threadpool_limits
 
 from curious_agent.app.request import PathLike, Request, given_values
 from curious_agent.app.signals import noting_stop_signals
-from curious_agent.app.worlds import make_world
+from curious_agent.app.worlds import make_test_world, make_world
 from curious_agent.runs import embedded
 from curious_agent.runs.config import Values
-from curious_agent.runs.evaluation import EVALUATION_WORLDS
 from curious_agent.runs.run import Run, Status
 
 Watcher = Callable[[Status], None]
@@ -40,10 +39,11 @@ def train(
     stop = {"steps": steps, "seconds": seconds, "target": target}
     values = given_values(config, world=world, agent=agent, seed=seed, **stop)
     request = Request(values=values, out=None if out is None else Path(out), resume=resume)
-    return train_embedded(request, watch or (lambda _: None))
+    return train_embedded(request, watch)
 
 
-def train_embedded(request: Request, watch: Watcher) -> Status:
+def train_embedded(request: Request, watch: Watcher | None = None) -> Status:
+    watch = watch or (lambda _: None)
     with noting_stop_signals() as signals, opened(request) as run:
         config = run.briefing.config
         world = make_world(config.world, config.scene, config.worlds, config.seed)
@@ -68,7 +68,7 @@ def opened(request: Request) -> Iterator[Run]:
     with folder.locked(), _one_thread():
         saved = folder.checkpoint(request.resume)
         config = request.config(saved)
-        world = make_world(config.world, config.scene, EVALUATION_WORLDS, config.seed)
+        world = make_test_world(config.world, config.scene, config.evaluation.episodes, config.seed)
         yield Run(config, folder, world, request.started, saved)
 
 

@@ -1,4 +1,4 @@
-"""How to reach a goal: the M-UVFA policy, and DDPG with hindsight replay to train it.
+"""How to reach a goal: the policy, replay, and the algorithms that train it.
 
 Acting needs NumPy alone. Only training imports torch.
 """

@@ -5,54 +5,45 @@ import numpy as np
 from curious_agent.goals.arrays import Arrays, Floats, Ints
 from curious_agent.goals.modules import WorldSpec
 
-MIN_DEVIATION = 0.01
-"""Keeps a coordinate that has not moved yet from being scaled without bound."""
 CLIP = 5.0
 """Standard deviations."""
-
-
-class Normaliser:
-    """The mean and standard deviation of every observation so far."""
-
-    def __init__(self, size: int) -> None:
-        self._moments = np.zeros((3, size))  # Sums of the powers 0, 1 and 2.
-
-    def update(self, observations: Floats) -> None:
-        rows = observations.reshape(-1, observations.shape[-1]).astype(np.float64)
-        self._moments += [(rows**power).sum(axis=0) for power in range(3)]
-
-    def scales(self) -> Arrays:
-        _, mean, square = self._moments / np.maximum(self._moments[0], 1)
-        deviation = np.sqrt(np.maximum(square - mean**2, MIN_DEVIATION**2))
-        return {"mean": mean.astype(np.float32), "deviation": deviation.astype(np.float32)}
-
-    def state(self) -> Arrays:
-        return {"moments": self._moments}
-
-    def restore(self, state: Arrays) -> None:
-        self._moments[:] = state["moments"]
+ABSOLUTE = 0.2
+"""The weight of outcomes and goals as such. More lets a network tell episodes apart by heart."""
+NEAR = 2.5
+"""Tolerances. Outcomes that are further from the module's own fade from view."""
 
 
 def input_size(spec: WorldSpec) -> int:
-    return spec.observation_size + len(spec.modules) * (2 * spec.goal_size + 1)
+    return spec.observation_size + 2 * spec.goal_size + len(spec.modules) * (2 * spec.goal_size + 1)
 
 
 def encode(
     spec: WorldSpec, scales: Arrays, observations: Floats, modules: Ints, goals: Floats
 ) -> Floats:
-    """(B, input_size): the observation, then a slot for each module.
+    """(B, input_size): the observation, the way to the goal, what is nearby, and the slots.
 
-    The active module's slot holds its goal, the way from its outcome to that goal, and a 1. The
-    others are exactly 0, so that their weights get no gradient.
+    The active module's slot holds its goal, that way again, and a 1. The others are exactly 0, so
+    that their weights get no gradient. What is nearby is the sum of the offsets to all outcomes,
+    so that getting round one obstacle teaches getting round all.
     """
-    count, size = observations.shape
-    mean, deviation = scales["mean"], scales["deviation"]
-    goal_mean, goal_deviation = (scale[spec.coordinates][modules] for scale in (mean, deviation))
-    way = (goals - spec.outcome(observations, modules)) / (2 * spec.tolerances[modules, None])
-    slot = np.hstack([(goals - goal_mean) / goal_deviation, way, np.ones((count, 1))])
-    slots = np.zeros((count, len(spec.modules), slot.shape[1]), dtype=np.float32)
-    slots[np.arange(count), modules] = slot
-    inputs = np.empty((count, input_size(spec)), dtype=np.float32)
-    inputs[:, :size] = (observations - mean) / deviation
-    inputs[:, size:] = slots.reshape(inputs[:, size:].shape)
+    count, rows = len(observations), np.arange(len(observations))
+    mean, weight = scales["mean"], 1 / scales["deviation"]
+    weight[spec.coordinates] *= ABSOLUTE
+    outcomes, tolerances = observations[:, spec.coordinates], spec.tolerances[modules, None]
+    own, where = outcomes[rows, modules], spec.coordinates[modules]
+    way = (goals - own) / (2 * tolerances)
+    offsets = (outcomes - own[:, None]) / tolerances[..., None]
+    nearness = np.exp(-np.einsum("bnk,bnk->bn", offsets, offsets) / NEAR**2)
+    nearby = 4 * np.einsum("bn,bnk->bk", nearness, offsets)
+    slots = np.zeros((count, len(spec.modules), 2 * spec.goal_size + 1), dtype=np.float32)
+    goal = (goals - mean[where]) * weight[where]
+    slots[rows, modules] = np.hstack([goal, way, np.ones((count, 1))])
+    parts: list[Floats] = [(observations - mean) * weight, way, nearby, slots.reshape(count, -1)]
+    inputs = np.concatenate(parts, axis=1, dtype=np.float32)
     return inputs.clip(-CLIP, CLIP, out=inputs)
+
+
+def encode_for_worker(scales: Arrays, observations: Floats, ways: Floats) -> Floats:
+    """For HIRO's worker: the observation, then the way to its sub-goal."""
+    scaled = (observations - scales["mean"]) / scales["deviation"]
+    return np.concatenate([scaled, ways], axis=-1, dtype=np.float32).clip(-CLIP, CLIP)

@@ -2,50 +2,87 @@
 
 import math
 
+import numpy as np
+
+from curious_agent.control.actor_critic import ActorCritic, Batch
 from curious_agent.control.ddpg import DDPG
-from curious_agent.control.encoder import Normaliser, encode, input_size
+from curious_agent.control.encoder import encode, input_size
 from curious_agent.control.policy import Policy
-from curious_agent.control.replay import Replay
+from curious_agent.control.replay import Replay, Transitions
+from curious_agent.control.sac import SAC
 from curious_agent.control.settings import LearnerSettings, ReplaySettings
-from curious_agent.goals.arrays import Composite, Floats, Stateful, prefixed
+from curious_agent.goals.arrays import Arrays, Composite, Floats, Ints, Stateful, prefixed
 from curious_agent.goals.modules import WorldSpec
-from curious_agent.goals.rounds import Episodes, random_stream
+from curious_agent.goals.rounds import Episodes, Progress, random_stream
+from curious_agent.neural.normaliser import Normaliser
 
 
 class Learner(Composite):
-    """One M-UVFA actor and critic for all modules, trained by DDPG on hindsight replay."""
+    """Trains its experts: one M-UVFA for all modules, or an actor and critic for each."""
 
     def __init__(
         self, spec: WorldSpec, settings: LearnerSettings, replay: ReplaySettings, seed: int
     ) -> None:
         self._spec, self._settings, self._seed = spec, settings, seed
         self._normaliser = Normaliser(spec.observation_size)
-        self._replay = Replay(spec, replay)
+        chosen, recorded = self._action_sizes()
+        self._replay = Replay(spec, replay, recorded)
+        algorithm = SAC if settings.algorithm == "sac" else DDPG
         rng = random_stream(seed, "weights", 0)
-        self._ddpg = DDPG(input_size(spec), spec.action_size, settings, rng)
+        self._experts: list[ActorCritic] = [
+            algorithm(input_size(spec), chosen, settings, rng)
+            for _ in range(len(spec.modules) if settings.networks == "per-module" else 1)
+        ]
 
-    def learn(self, episodes: Episodes, odds: Floats) -> None:
-        """Store `episodes`, and train in proportion to their steps on modules drawn by `odds`."""
-        self._replay.add(episodes)
+    def learn(self, episodes: Episodes, progress: Progress) -> None:
+        """Store `episodes`, and train in proportion to their steps on modules drawn by the odds."""
+        self._replay.store(episodes, progress.curiosity)
         self._normaliser.update(episodes.observations)
-        settings, scales = self._settings, self._normaliser.scales()
-        rng = random_stream(self._seed, "replay", episodes.round)
-        steps = len(episodes.actions) * self._spec.episode_steps
-        updates = math.ceil(steps * settings.updates_per_step)
+        settings, rng = self._settings, random_stream(self._seed, "replay", episodes.round)
+        updates = math.ceil(episodes.pursued.size * self._spec.hold * settings.updates_per_step)
+        odds = (progress.odds + 1e-12) * self._replay.replayable()
         for done in range(0, updates, settings.target_every):
-            batches = min(settings.target_every, updates - done)
-            drawn = self._replay.sample(rng, batches * settings.batch_size, odds)
-            before, after = (
-                encode(self._spec, scales, observations, drawn.modules, drawn.goals)
-                for observations in (drawn.observations, drawn.next_observations)
-            )
-            self._ddpg.train(before, drawn.actions, drawn.rewards, after)
+            count = min(settings.target_every, updates - done) * settings.batch_size
+            self._train(rng, self._modules(rng, count, odds / odds.sum()))
 
     def policy(self) -> Policy:
         """A copy that further learning leaves alone."""
-        scales = prefixed("scales", self._normaliser.scales())
-        return Policy(self._spec, scales | self._ddpg.actor_weights())
+        return Policy(self._spec, prefixed("scales", self._normaliser.scales()) | self._weights())
+
+    def _modules(self, rng: np.random.Generator, count: int, odds: Floats) -> Ints:
+        """For one call of `train`. Where each has its own networks, they are all the same."""
+        return np.resize(
+            rng.choice(len(odds), count if len(self._experts) == 1 else 1, p=odds), count
+        )
+
+    def _train(self, rng: np.random.Generator, modules: Ints) -> None:
+        batch = self._encoded(self._replay.sample(rng, modules))
+        self._experts[modules[0] % len(self._experts)].train(batch, rng)
+
+    def _encoded(self, drawn: Transitions) -> Batch:
+        scales = self._normaliser.scales()
+        before, after = (
+            encode(self._spec, scales, observations, drawn.modules, drawn.goals)
+            for observations in (drawn.observations, drawn.next_observations)
+        )
+        return Batch(before, drawn.actions, drawn.rewards, after, drawn.met, drawn.terminal)
+
+    def _action_sizes(self) -> tuple[int, int]:
+        """Of what the experts choose, and of what an episode records."""
+        return self._spec.action_size, self._spec.action_size
+
+    def _weights(self) -> Arrays:
+        return prefixed("actor", expert_weights(self._experts))
 
     @property
     def parts(self) -> dict[str, Stateful]:
-        return {"normaliser": self._normaliser, "replay": self._replay, "ddpg": self._ddpg}
+        experts = {f"expert{index}": expert for index, expert in enumerate(self._experts)}
+        return {"normaliser": self._normaliser, "replay": self._replay, **experts}
+
+
+def expert_weights(experts: list[ActorCritic]) -> Arrays:
+    """Named as `Experts` expects."""
+    weights: Arrays = {}
+    for index, expert in enumerate(experts):
+        weights |= prefixed(str(index), expert.actor_weights())
+    return weights

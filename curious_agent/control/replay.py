@@ -1,21 +1,19 @@
-"""Hindsight replay: any stored step can be replayed for any module and goal."""
+"""Replay. In hindsight, any stored step can be replayed for any module and goal."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from curious_agent.control.settings import ReplaySettings
-from curious_agent.goals.arrays import Arrays, Floats, Ints
-from curious_agent.goals.modules import WorldSpec, sparse_reward
+from curious_agent.goals.arrays import Bools, Floats, Ints
+from curious_agent.goals.modules import WorldSpec
+from curious_agent.goals.ring import Ring
 from curious_agent.goals.rounds import Episodes
-
-MIN_MOVE = 0.001
-"""An outcome has moved if it ends further than this from its start, in some coordinate."""
 
 
 @dataclass(frozen=True)
 class Transitions:
-    """B steps. None is terminal: an episode ends only because time is up."""
+    """B steps."""
 
     observations: Floats
     actions: Floats
@@ -23,71 +21,77 @@ class Transitions:
     modules: Ints
     goals: Floats
     rewards: Floats
+    met: Bools
+    """The goal is met after the step."""
+    terminal: Bools
+    """Only a success under the dense reward is. A time limit never is."""
 
 
-class Replay:
+class Replay(Ring):
     """A ring of whole episodes."""
 
-    def __init__(self, spec: WorldSpec, settings: ReplaySettings) -> None:
+    def __init__(self, spec: WorldSpec, settings: ReplaySettings, action_size: int) -> None:
         self._spec, self._settings = spec, settings
-        steps, modules = spec.episode_steps, len(spec.modules)
-        self._slots = slots = max(settings.capacity // steps, 1)
-        self._added = 0
-        self._ring: Arrays = {
-            "observations": np.zeros((slots, steps + 1, spec.observation_size), np.float32),
-            "actions": np.zeros((slots, steps, spec.action_size), np.float32),
-            "goals": np.zeros((slots, modules, spec.goal_size), np.float32),
-            "moved": np.zeros((slots, modules), bool),
-        }
-
-    def __len__(self) -> int:
-        """Episodes held."""
-        return min(self._added, self._slots)
-
-    def add(self, episodes: Episodes) -> None:
-        change = episodes.observations[:, -1] - episodes.observations[:, 0]
-        moved = (np.abs(change[:, self._spec.coordinates]) > MIN_MOVE).any(axis=2)
-        new = vars(episodes) | {"moved": moved}
-        slots = (self._added + np.arange(len(change))) % self._slots
-        for name, stored in self._ring.items():
-            stored[slots] = new[name]
-        self._added += len(change)
-
-    def sample(self, rng: np.random.Generator, count: int, odds: Floats) -> Transitions:
-        """Draw modules by `odds`, then for each a step and a goal, and work out the reward."""
-        spec, observations = self._spec, self._ring["observations"]
-        modules = rng.choice(len(odds), count, p=odds)
-        episodes = self._episodes_for(rng, modules)
-        steps = rng.integers(spec.episode_steps, size=count)
-        later = rng.integers(steps + 1, spec.episode_steps + 1)
-        reached = observations[episodes[:, None], later[:, None], spec.coordinates[modules]]
-        in_hindsight = rng.random((count, 1)) < self._settings.future_goals
-        goals = np.where(in_hindsight, reached, self._ring["goals"][episodes, modules])
-        next_observations = observations[episodes, steps + 1]
-        return Transitions(
-            observations=observations[episodes, steps],
-            actions=self._ring["actions"][episodes, steps],
-            next_observations=next_observations,
-            modules=modules,
-            goals=goals,
-            rewards=sparse_reward(spec.is_met(next_observations, modules, goals)),
+        steps, (modules, goal_size) = spec.episode_steps, spec.coordinates.shape
+        super().__init__(
+            max(settings.capacity // (steps * spec.hold), 1),
+            observations=(np.float32, (steps + 1, spec.observation_size)),
+            actions=(np.float32, (steps, action_size)),
+            goals=(np.float32, (modules, goal_size)),
+            onsets=(np.int32, (modules,)),
+            pursued=(np.int32, (steps,)),
+            aims=(np.float32, (steps, goal_size)),
+            curiosity=(np.float32, (steps,)),
         )
 
-    def _episodes_for(self, rng: np.random.Generator, modules: Ints) -> Ints:
-        """Episodes played for whatever module, favouring those that moved this one's outcome."""
-        episodes = rng.integers(len(self), size=len(modules))
-        choosy = rng.random(len(modules)) < self._settings.moved_episodes
-        for module, moved in enumerate(self._ring["moved"].T):
+    def store(self, episodes: Episodes, curiosity: Floats) -> None:
+        onsets = self._spec.onsets(episodes.observations)
+        self.add(**vars(episodes), onsets=onsets, curiosity=curiosity)
+
+    def replayable(self) -> Bools:
+        """(N,): the modules that `sample` can be asked for."""
+        modules = np.arange(len(self._spec.modules))
+        return np.isin(modules, modules if self._settings.hindsight else self["pursued"])
+
+    def sample(self, rng: np.random.Generator, modules: Ints) -> Transitions:
+        """A step and a goal for each of `modules`."""
+        draw = self._in_hindsight if self._settings.hindsight else self.as_played
+        episodes, steps, goals = draw(rng, modules)
+        return self.transitions(episodes, steps, modules, goals)
+
+    def transitions(self, episodes: Ints, steps: Ints, modules: Ints, goals: Floats) -> Transitions:
+        spec = self._spec
+        before, after = (self["observations"][episodes, time] for time in (steps, steps + 1))
+        distances = np.linalg.norm(spec.outcome(after, modules) - goals, axis=1)
+        met = distances <= spec.tolerances[modules]
+        terminal = met & spec.is_met(before, modules, goals) if spec.dense else np.zeros_like(met)
+        rewards = spec.reward(distances, modules, terminal) + self["curiosity"][episodes, steps]
+        actions = self["actions"][episodes, steps]
+        return Transitions(before, actions, after, modules, goals, rewards, met, terminal)
+
+    def as_played(self, rng: np.random.Generator, modules: Ints) -> tuple[Ints, Ints, Floats]:
+        """Episodes, steps and goals at which each module really was pursued."""
+        places = np.empty_like(modules)
+        for module in np.unique(modules):
+            rows = modules == module
+            places[rows] = rng.choice(np.flatnonzero(self["pursued"] == module), rows.sum())
+        episodes, steps = np.divmod(places, self._spec.episode_steps)
+        return episodes, steps, self["aims"][episodes, steps]
+
+    def _in_hindsight(self, rng: np.random.Generator, modules: Ints) -> tuple[Ints, Ints, Floats]:
+        """Steps played for whatever module, favouring those that moved this one's outcome."""
+        settings, count, length = self._settings, len(modules), self._spec.episode_steps
+        episodes = rng.integers(len(self), size=count)
+        choosy = rng.random(count) < settings.moved_episodes
+        for module, moved in enumerate(length >= self["onsets"].T):
             if moved.any():
                 rows = choosy & (modules == module)
                 episodes[rows] = rng.choice(np.flatnonzero(moved), rows.sum())
-        return episodes
-
-    def state(self) -> Arrays:
-        filled = {name: stored[: len(self)] for name, stored in self._ring.items()}
-        return filled | {"added": np.array(self._added)}
-
-    def restore(self, state: Arrays) -> None:
-        self._added = int(state["added"])
-        for name, stored in self._ring.items():
-            stored[: len(self)] = state[name]
+        onsets = self["onsets"][episodes, modules]
+        late = (rng.random(count) < settings.moved_steps) & (onsets <= length)
+        steps = rng.integers(np.where(late, onsets - 1, 0), length)
+        later = rng.integers(steps + 1, length + 1)
+        where = episodes[:, None], later[:, None], self._spec.coordinates[modules]
+        future = rng.random((count, 1)) < settings.future_goals
+        offered = self["goals"][episodes, modules]
+        return episodes, steps, np.where(future, self["observations"][where], offered)

@@ -1,11 +1,14 @@
 """One round of practice: follow the plans, explore, and record what happens."""
 
+from collections import defaultdict
+from typing import Any
+
 import numpy as np
 
+from curious_agent.control.guide import Guide
 from curious_agent.control.policy import Policy
 from curious_agent.control.settings import ExplorationSettings
-from curious_agent.goals.arrays import Floats, Ints
-from curious_agent.goals.modules import is_met
+from curious_agent.goals.arrays import Floats
 from curious_agent.goals.rounds import Commands, Episodes, States, Tasks, random_stream
 
 
@@ -13,54 +16,45 @@ class Rollout:
     def __init__(
         self, policy: Policy, tasks: Tasks, settings: ExplorationSettings, seed: int
     ) -> None:
-        self._policy, self._tasks, self._settings = policy, tasks, settings
+        self._spec, self._actor = policy.spec, policy.actor()
+        self._tasks, self._settings = tasks, settings
         self._rng = random_stream(seed, "exploration", tasks.round)
-        self._worlds = np.arange(len(tasks.plans))
-        self._stages = np.zeros_like(self._worlds)
-        self._observations: list[Floats] = []
-        self._actions: list[Floats] = []
+        self._record: dict[str, list[Any]] = defaultdict(list)
 
     def answer(self, states: States) -> Commands | Episodes:
         """The commands for `states` or, if those are the round's last, the finished episodes."""
-        self._observations.append(states.observations)
-        if states.step == self._policy.spec.episode_steps:
+        tasks, observations = self._tasks, states.observations
+        self._record["observations"].append(observations)
+        if states.step == self._spec.episode_steps:
             return self._episodes(states)
-        self._hand_over()
-        guided = self._rng.random(len(self._worlds)) < self._settings.guidance
-        modules, goals = self._aims(np.where(guided, self._stages, -1))
-        self._actions.append(
-            self._explore(self._policy.actions(states.observations, modules, goals))
-        )
-        return Commands(states.round, states.step, self._actions[-1])
+        if states.step == 0:
+            offsets = tasks.goals - np.einsum("wlkd,wd->wlk", tasks.gains, observations)
+            hand_over = self._settings.hand_over
+            self._guide = Guide(self._spec, tasks.plans, tasks.gains, offsets, hand_over)
+        guided = self._rng.random(len(observations)) < self._settings.guidance
+        pursued, aims = self._guide.aims(observations, tasks.self_evaluation | guided)
+        actions = self._actor.step(observations, pursued, aims, self._explore)
+        step = {"actions": actions, "stages": self._guide.stages, "pursued": pursued, "aims": aims}
+        for name, value in step.items():
+            self._record[name].append(value)
+        return Commands(states.round, states.step, actions[:, : self._spec.action_size])
 
-    def _aims(self, stages: Ints) -> tuple[Ints, Floats]:
-        """The module and the present goal of one stage in each world."""
-        stage = (self._worlds, stages)
-        change = self._observations[-1] - self._observations[0]
-        drift = np.einsum("wkd,wd->wk", self._tasks.gains[stage], change)
-        return self._tasks.plans[stage], self._tasks.goals[stage] + drift
-
-    def _hand_over(self) -> None:
-        """Go on to the next stage where this one is done. There is no going back."""
-        spec = self._policy.spec
-        modules, goals = self._aims(self._stages)
-        tolerances = self._settings.hand_over * spec.tolerances[modules]
-        done = is_met(spec.outcome(self._observations[-1], modules), goals, tolerances)
-        self._stages = np.minimum(self._stages + done, self._tasks.plans.shape[1] - 1)
-
-    def _explore(self, actions: Floats) -> Floats:
-        noisy = (actions + self._rng.normal(0, self._settings.noise, actions.shape)).clip(-1, 1)
-        at_random = self._rng.random((len(actions), 1)) < self._settings.random_actions
-        noisy = np.where(at_random, self._rng.uniform(-1, 1, actions.shape), noisy)
-        return np.where(self._tasks.self_evaluation[:, None], actions, noisy).astype(np.float32)
+    def _explore(self, means: Floats, log_deviations: Floats | None) -> Floats:
+        """A stochastic actor brings its own noise."""
+        normal = self._rng.standard_normal(means.shape)
+        if log_deviations is None:
+            noisy = (np.tanh(means) + self._settings.noise * normal).clip(-1, 1)
+        else:
+            noisy = np.tanh(means + np.exp(log_deviations) * normal)
+        at_random = self._rng.random((len(means), 1)) < self._settings.random_actions
+        noisy = np.where(at_random, self._rng.uniform(-1, 1, means.shape), noisy)
+        return np.where(self._tasks.self_evaluation[:, None], np.tanh(means), noisy).astype("f")
 
     def _episodes(self, last: States) -> Episodes:
-        sound = ~last.failed
-        return Episodes(
-            round=last.round,
-            observations=np.stack(self._observations, axis=1)[sound],
-            actions=np.stack(self._actions, axis=1)[sound],
-            goals=last.goals[sound],
-            modules=self._tasks.modules[sound],
-            self_evaluation=self._tasks.self_evaluation[sound],
-        )
+        fields = {name: np.stack(steps, axis=1) for name, steps in self._record.items()}
+        fields |= {
+            "goals": last.goals,
+            "plans": self._tasks.plans,
+            "self_evaluation": self._tasks.self_evaluation,
+        }
+        return Episodes(last.round, **{name: rows[~last.failed] for name, rows in fields.items()})

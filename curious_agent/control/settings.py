@@ -21,13 +21,23 @@ class ExplorationSettings(Settings):
 class ReplaySettings(Settings):
     capacity: int = Field(default=400_000, ge=1, le=20_000_000)
     """Steps to keep. The oldest episodes make way."""
+    hindsight: bool = True
+    """Replay any step for any module. Otherwise a step keeps the module and goal that it had."""
     future_goals: Share = 0.4
     """Share of samples whose goal is an outcome from later in their episode."""
     moved_episodes: Share = 0.7
     """Share of a module's samples that come from episodes in which its outcome moved."""
+    moved_steps: Share = 0
+    """Share of the samples from such an episode that come from after it began to move."""
 
 
 class LearnerSettings(Settings):
+    algorithm: Literal["ddpg", "sac", "hiro"] = "ddpg"
+    """What trains the networks."""
+    networks: Literal["shared", "per-module"] = "shared"
+    """One M-UVFA for all modules, or an actor and critic for each."""
+    critics: int = Field(default=1, ge=1, le=16)
+    """Targets take the lowest of their values."""
     layers: int = Field(default=3, ge=1, le=16)
     """Hidden layers of the actor and of the critic."""
     width: int = Field(default=128, ge=1, le=4096)
@@ -35,7 +45,7 @@ class LearnerSettings(Settings):
     learning_rate: float = Field(default=1e-3, gt=0, le=1e30)
     """Adam's step size."""
     discount: float = Field(default=0.95, gt=0, lt=1)
-    """Per step."""
+    """Per action."""
     batch_size: int = Field(default=256, ge=1, le=16_384)
     """Samples in an update."""
     updates_per_step: float = Field(default=0.125, gt=0, le=100)
@@ -52,5 +62,11 @@ class LearnerSettings(Settings):
     """Weight of the mean squared action in the actor's loss."""
     rest_penalty: float = Field(default=2.0, ge=0)
     """Added to that weight where the goal is met, so that the arm leaves well alone."""
+    clip_targets: bool = True
+    """Keep DDPG's targets to what rewards of -1 or 0 can add up to."""
+    target_noise: float = Field(default=0, ge=0)
+    """Standard deviation of the noise on the action in DDPG's targets, as in TD3."""
+    temperature: float = Field(default=0.2, ge=0)
+    """Weight of the entropy in SAC."""
     precision: Literal["auto", "float32", "bfloat16"] = "auto"
     """Of the hidden layers in training. `auto` is bfloat16 where the CPU has it."""

@@ -16,6 +16,11 @@ Arrays = dict[str, NDArray[Any]]
 """Named arrays: the one form in which state is stored and sent."""
 
 
+def first_true(flags: Bools, axis: int = -1) -> Ints:
+    """The index of the first true flag, or the number of flags if none is."""
+    return np.asarray(np.where(flags.any(axis), flags.argmax(axis), flags.shape[axis]))
+
+
 def prefixed(prefix: str, arrays: Arrays) -> Arrays:
     """Put `arrays` in a section, so that several parts can share one file."""
     return {f"{prefix}.{name}": array for name, array in arrays.items()}
@@ -33,6 +38,16 @@ class Stateful(Protocol):
     def state(self) -> Arrays: ...
 
     def restore(self, state: Arrays) -> None: ...
+
+
+class Memory(Arrays):
+    """The simplest `Stateful`: some named arrays."""
+
+    def state(self) -> Arrays:
+        return dict(self)
+
+    def restore(self, state: Arrays) -> None:
+        self.update({name: state[name].copy() for name in self})
 
 
 class Composite(ABC):

@@ -7,7 +7,10 @@ from typing import Any, Self
 import numpy as np
 
 from curious_agent.errors import CuriousError, unknown
-from curious_agent.goals.arrays import Bools, Floats, Ints
+from curious_agent.goals.arrays import Bools, Floats, Ints, first_true
+
+MOVED = 0.1
+"""An outcome has moved once it is this share of its tolerance from its start."""
 
 
 def is_met(outcome: Floats, goal: Floats, tolerance: float | Floats) -> Bools:
@@ -18,6 +21,11 @@ def is_met(outcome: Floats, goal: Floats, tolerance: float | Floats) -> Bools:
 def sparse_reward(met: Bools) -> Floats:
     """0 where the goal is met, else -1."""
     return met.astype(np.float32) - 1
+
+
+def dense_reward(distances: Floats, met: Bools, succeeded: Bools) -> Floats:
+    """The arena's reward in Control What You Can."""
+    return np.asarray(-0.3 * distances + 10 * met + 100 * succeeded, dtype=np.float32)
 
 
 @dataclass(frozen=True)
@@ -38,6 +46,13 @@ class WorldSpec:
     observation_size: int
     action_size: int
     episode_steps: int
+    """Actions in an episode."""
+    hold: int = 1
+    """Control steps for which each action is held."""
+    ends_on_success: bool = False
+    """Meeting the goal at any time is a success. Otherwise only the last step is judged."""
+    dense: bool = False
+    """The reward is `dense_reward`, not `sparse_reward`."""
 
     @classmethod
     def from_dict(cls, fields: dict[str, Any]) -> Self:
@@ -77,6 +92,16 @@ class WorldSpec:
     def is_met(self, observation: Floats, module: Ints, goal: Floats) -> Bools:
         """Whether each observation (B, D) meets its module's (B,) goal (B, K)."""
         return is_met(self.outcome(observation, module), goal, self.tolerances[module])
+
+    def reward(self, distances: Floats, module: Ints, succeeded: Bools) -> Floats:
+        """For outcomes at these distances from their goals."""
+        met = np.asarray(distances <= self.tolerances[module])
+        return dense_reward(distances, met, succeeded) if self.dense else sparse_reward(met)
+
+    def onsets(self, observations: Floats) -> Ints:
+        """(W, N): the first of (W, T + 1, D) where each outcome has left its start, or T + 1."""
+        outcomes = observations[..., self.coordinates]
+        return first_true(~is_met(outcomes, outcomes[:, :1], MOVED * self.tolerances), axis=1)
 
 
 @dataclass(frozen=True)

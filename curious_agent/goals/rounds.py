@@ -5,6 +5,7 @@ Each class is also a ROS message with the same fields.
 
 import zlib
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 
@@ -18,6 +19,11 @@ def random_stream(seed: int, purpose: str, round: int) -> np.random.Generator:
     neither a restart nor the way that the parts are wired can change what is learned.
     """
     return np.random.default_rng([seed, zlib.crc32(purpose.encode()), round])
+
+
+def route(plan: Ints) -> list[int]:
+    """A row of `plans`, without the repeats that fill it."""
+    return [int(module) for module, _ in groupby(plan)]
 
 
 @dataclass(frozen=True)
@@ -74,10 +80,20 @@ class Episodes:
     """(W, T, A)."""
     goals: Floats
     """(W, N, K): the goal that the world offered each module."""
-    modules: Ints
-    """(W,): the chosen module."""
+    plans: Ints
+    """(W, L), as in `Tasks`."""
+    stages: Ints
+    """(W, T): how far each plan had got when each action was taken."""
+    pursued: Ints
+    """(W, T): the module that each action was for."""
+    aims: Floats
+    """(W, T, K): the goal that each action was for."""
     self_evaluation: Bools
     """(W,)."""
+
+    @property
+    def modules(self) -> Ints:
+        return self.plans[:, -1]
 
 
 @dataclass(frozen=True)
@@ -86,13 +102,25 @@ class Progress:
 
     round: int
     competence: Floats
-    """(N,): recent success in self-evaluations."""
+    """(N,): recent success."""
     progress: Floats
     """(N,): absolute learning progress."""
     odds: Floats
     """(N,): the probability of each module, in acting and in replay."""
-    predecessors: Ints
-    """(N,): the module that the plan puts before each, or -1."""
+    practised: Ints
+    """(N,): how often each module has been chosen, self-evaluations aside."""
+    graph: Floats
+    """(N, N): how strongly the row's module calls for the column's first. Its own means none."""
+    plans: Ints
+    """(N, L): the best plan for each module, as in `Tasks`."""
+    gains: Floats
+    """(N, L, K, D): with `offsets`, the sub-goals of those plans: gain @ observation + offset."""
+    offsets: Floats
+    """(N, L, K)."""
+    examples: Ints
+    """(N,): the positive examples behind the sub-goal that comes just before each module."""
+    curiosity: Floats
+    """(W, T): an intrinsic reward for each step of the round. Zero for most agents."""
     state: Arrays
     """All of the selector's memory, for the checkpoint."""
 

@@ -1,1 +1,1 @@
-"""What to practise: learning progress, the selector, plans and sub-goals."""
+"""What to practise: learning progress, surprise, the task graph and sub-goals."""

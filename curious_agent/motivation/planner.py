@@ -5,52 +5,54 @@ from typing import Protocol
 
 import numpy as np
 
-from curious_agent.goals.arrays import Arrays, Ints, Stateful
+from curious_agent.goals.arrays import Composite, Floats, Stateful
 from curious_agent.goals.modules import Hint, WorldSpec
-from curious_agent.goals.rounds import Episodes
-
-START = -1
-"""The predecessor of a module that needs none."""
+from curious_agent.motivation.history import History
 
 
 class Planner(Stateful, Protocol):
-    def predecessors(self) -> Ints:
-        """(N,): the module that is best done just before each, or `START`."""
+    def graph(self) -> Floats:
+        """(N, N): how strongly the row's module calls for the column's just before it.
+
+        A module's own column stands for needing none.
+        """
 
     def plan(self, module: int, rng: np.random.Generator) -> list[int]:
         """The modules for one episode of practice, ending in `module`."""
 
-    def observe(self, episodes: Episodes) -> None:
+    def observe(self, history: History, competence: Floats) -> None:
         """Learn from a round."""
 
 
-def chain(predecessors: Ints, module: int) -> list[int]:
-    """Follow `predecessors` back from `module`, to the start or until one would repeat."""
+def best_plan(graph: Floats, module: int) -> list[int]:
+    """Follow the strongest edges back from `module`, until one needs none or would repeat."""
     modules = [module]
-    while (earlier := int(predecessors[modules[0]])) != START and earlier not in modules:
+    while True:
+        row = graph[modules[0]]
+        earlier = int(row.argmax())
+        if earlier in modules or row[earlier] == row[modules[0]]:
+            return modules
         modules.insert(0, earlier)
-    return modules
 
 
-class GivenPlanner:
+class GivenPlanner(Composite):
     """Follows a scene's hints. With none, it goes straight for each module."""
 
     def __init__(self, spec: WorldSpec, hints: Iterable[Hint]) -> None:
-        self._predecessors = np.full(len(spec.modules), START)
+        alone = np.eye(len(spec.modules))
+        self._graph = alone.copy()
         for hint in hints:
-            self._predecessors[spec.index(hint.module)] = spec.index(hint.after)
+            self._graph[spec.index(hint.module)] = alone[spec.index(hint.after)]
 
-    def predecessors(self) -> Ints:
-        return self._predecessors
+    def graph(self) -> Floats:
+        return self._graph
 
     def plan(self, module: int, rng: np.random.Generator) -> list[int]:
-        return chain(self._predecessors, module)
+        return best_plan(self._graph, module)
 
-    def observe(self, episodes: Episodes) -> None:
+    def observe(self, history: History, competence: Floats) -> None:
         pass
 
-    def state(self) -> Arrays:
+    @property
+    def parts(self) -> dict[str, Stateful]:
         return {}
-
-    def restore(self, state: Arrays) -> None:
-        pass

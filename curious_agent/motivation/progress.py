@@ -5,8 +5,16 @@ import numpy as np
 from curious_agent.goals.arrays import Arrays, Bools, Floats, Ints
 
 
+def mixed_odds(values: Floats, uniform_share: float) -> Floats:
+    """In proportion to `values`, but for `uniform_share`. Uniform if all are 0."""
+    uniform = np.full(len(values), 1 / len(values))
+    if not values.any():
+        return uniform
+    return np.asarray(uniform_share * uniform + (1 - uniform_share) * values / values.sum())
+
+
 class LearningProgress:
-    """Compares each module's newest `window` self-evaluations with the `window` before them."""
+    """Compares each module's newest `window` outcomes with the `window` before them."""
 
     def __init__(self, modules: int, window: int) -> None:
         self._outcomes = np.zeros((modules, 2 * window), dtype=bool)  # Newest first.
@@ -25,14 +33,6 @@ class LearningProgress:
         """Half the change in competence. Forgetting counts as much as learning."""
         return np.abs(self._window_means(0) - self._window_means(1)) / 2
 
-    def odds(self, uniform_share: float) -> Floats:
-        """In proportion to progress, but for `uniform_share`. Uniform if there is no progress."""
-        progress = self.progress()
-        uniform = np.full(len(progress), 1 / len(progress))
-        if not progress.any():
-            return uniform
-        return np.asarray(uniform_share * uniform + (1 - uniform_share) * progress / progress.sum())
-
     def _window_means(self, age: int) -> Floats:
         """Until a module has two full windows, each is half of what it has. Two are too few."""
         widths = np.minimum(self._counts, self._outcomes.shape[1]) // 2
@@ -44,7 +44,7 @@ class LearningProgress:
         )
 
     def state(self) -> Arrays:
-        return {"outcomes": self._outcomes.copy(), "counts": self._counts.copy()}
+        return {"outcomes": self._outcomes, "counts": self._counts}
 
     def restore(self, state: Arrays) -> None:
         self._outcomes[:], self._counts[:] = state["outcomes"], state["counts"]

@@ -1,72 +1,106 @@
 """The task selector: chooses a module for each world, and plans the way to it."""
 
+from dataclasses import dataclass
+from functools import cache
+
 import numpy as np
 
-from curious_agent.goals.arrays import Composite, Stateful
+from curious_agent.goals.arrays import Bools, Composite, Floats, Ints, Memory, Stateful
 from curious_agent.goals.modules import WorldSpec
 from curious_agent.goals.rounds import Episodes, Progress, States, Tasks, random_stream
-from curious_agent.motivation.planner import Planner
-from curious_agent.motivation.progress import LearningProgress
-from curious_agent.motivation.settings import SelectorSettings
+from curious_agent.motivation.history import History
+from curious_agent.motivation.interest import Interest
+from curious_agent.motivation.planner import Planner, best_plan
 from curious_agent.motivation.subgoals import SubGoalGenerator
+from curious_agent.motivation.surprise import Surprise
 
 
+@dataclass
 class Selector(Composite):
-    def __init__(
-        self,
-        spec: WorldSpec,
-        settings: SelectorSettings,
-        planner: Planner,
-        generator: SubGoalGenerator,
-        seed: int,
-    ) -> None:
-        self._spec, self._settings, self._seed = spec, settings, seed
-        self._planner, self._generator = planner, generator
-        self._progress = LearningProgress(len(spec.modules), settings.window)
+    spec: WorldSpec
+    interest: Interest
+    planner: Planner
+    generator: SubGoalGenerator
+    surprise: Surprise
+    self_evaluations: float
+    """Their share of the episodes."""
+    follows_plans: bool
+    """The trained policy does, and so self-evaluations do too."""
+    seed: int
+
+    def __post_init__(self) -> None:
+        self._memory = Memory(practised=np.zeros(len(self.spec.modules), dtype=int))
 
     def choose(self, first: States) -> Tasks:
         """The tasks of the round that starts in `first`."""
-        rng = random_stream(self._seed, "selection", first.round)
-        worlds, modules, goal_size = first.goals.shape
-        odds = self._progress.odds(self._settings.uniform_share)
-        self_evaluation = rng.random(len(first.goals)) < self._settings.self_evaluations
-        routes = [
-            [int(rng.integers(modules))]
-            if evaluating
-            else self._planner.plan(int(rng.choice(modules, p=odds)), rng)
-            for evaluating in self_evaluation
-        ]
-        length = max(map(len, routes))
-        plans = np.array([route + route[-1:] * (length - len(route)) for route in routes])
-        goals = np.take_along_axis(first.goals, plans[..., None], axis=1)
-        gains = np.zeros((worlds, length, goal_size, self._spec.observation_size), np.float32)
-        for world, route in enumerate(routes):
-            for stage, following in enumerate(route[1:]):
-                gain, offset = self._generator.sub_goal(route[: stage + 1], following, rng)
-                gains[world, stage] = gain
-                goals[world, stage] = gain @ first.observations[world] + offset
+        rng = random_stream(self.seed, "selection", first.round)
+        odds, graph = self.interest.odds(), self.planner.graph()
+        self_evaluation = rng.random(len(first.goals)) < self.self_evaluations
+        routes = []
+        for evaluating in self_evaluation:
+            if evaluating:
+                module = int(rng.integers(len(odds)))
+                routes.append(best_plan(graph, module) if self.follows_plans else [module])
+            else:
+                routes.append(self.planner.plan(int(rng.choice(len(odds), p=odds)), rng))
+        plans, gains, offsets, aimed, _ = self._laid_out(routes)
+        offered = np.take_along_axis(first.goals, plans[..., None], axis=1)
+        sub_goals = np.einsum("wlkd,wd->wlk", gains, first.observations) + offsets
+        goals = np.where(aimed[..., None], sub_goals, offered)
         return Tasks(first.round, plans, goals, gains, self_evaluation)
 
     def observe(self, episodes: Episodes) -> Progress:
         """Learn from a finished round."""
-        modules, evaluated = episodes.modules, episodes.self_evaluation
-        goals = episodes.goals[np.arange(len(modules)), modules]
-        successes = self._spec.is_met(episodes.observations[:, -1], modules, goals)
-        self._progress.record(modules[evaluated], successes[evaluated])
-        self._planner.observe(episodes)
-        self._generator.observe(episodes)
-        return self.report(episodes.round)
+        surprising, curiosity = self.surprise.observe(episodes)
+        history = History(self.spec, episodes, surprising)
+        self.interest.observe(history, episodes.self_evaluation | (self.self_evaluations == 0))
+        self.planner.observe(history, self.interest.competence())
+        self.generator.observe(history)
+        np.add.at(self._memory["practised"], episodes.modules[~episodes.self_evaluation], 1)
+        return self.report(episodes.round, curiosity)
 
-    def report(self, round: int) -> Progress:
+    def report(self, round: int, curiosity: Floats) -> Progress:
+        graph = self.planner.graph()
+        routes = [best_plan(graph, module) for module in range(len(graph))]
+        plans, gains, offsets, aimed, examples = self._laid_out(routes)
+        # A plan must be played without the world's help, so a missing sub-goal is met at once.
+        stay = np.eye(self.spec.observation_size, dtype=np.float32)[self.spec.coordinates[plans]]
         return Progress(
             round=round,
-            competence=self._progress.competence(),
-            progress=self._progress.progress(),
-            odds=self._progress.odds(self._settings.uniform_share),
-            predecessors=self._planner.predecessors(),
-            state=self.state(),
+            competence=self.interest.competence(),
+            progress=self.interest.progress(),
+            odds=self.interest.odds(),
+            practised=self._memory["practised"].copy(),
+            graph=graph.astype(np.float32),
+            plans=plans,
+            gains=np.where(aimed[..., None, None], gains, stay),
+            offsets=offsets,
+            examples=examples,
+            curiosity=curiosity,
+            state={name: array.copy() for name, array in self.state().items()},
         )
+
+    def _laid_out(self, routes: list[list[int]]) -> tuple[Ints, Floats, Floats, Bools, Ints]:
+        """Plans, gains, offsets, which stages have a sub-goal, and the last one's examples."""
+        length = max(map(len, routes))
+        plans = np.array([route + route[-1:] * (length - len(route)) for route in routes], np.int32)
+        offsets = np.zeros((*plans.shape, self.spec.goal_size), np.float32)
+        gains = np.zeros((*offsets.shape, self.spec.observation_size), np.float32)
+        aimed, examples = np.zeros(plans.shape, dtype=bool), np.zeros(len(plans), dtype=int)
+        sub_goal = cache(lambda *modules: self.generator.sub_goal(list(modules[:-1]), modules[-1]))
+        for row, route in enumerate(routes):
+            for stage in range(len(route) - 1):
+                if found := sub_goal(*route[: stage + 2]):
+                    gains[row, stage], offsets[row, stage], examples[row] = found
+                    aimed[row, stage] = True
+        return plans, gains, offsets, aimed, examples
 
     @property
     def parts(self) -> dict[str, Stateful]:
-        return {"progress": self._progress, "planner": self._planner, "generator": self._generator}
+        return {
+            "interest": self.interest,
+            "planner": self.planner,
+            "generator": self.generator,
+            "surprise": self.surprise,
+            "memory": self._memory,
+        }

@@ -5,9 +5,9 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from curious_agent.goals.arrays import Arrays, Floats, Stateful
+from curious_agent.goals.arrays import Composite, Floats, Stateful
 from curious_agent.goals.modules import Hint, WorldSpec
-from curious_agent.goals.rounds import Episodes
+from curious_agent.motivation.history import History
 
 
 class SubGoal(NamedTuple):
@@ -17,18 +17,23 @@ class SubGoal(NamedTuple):
     """(K, D)."""
     offset: Floats
     """(K,)."""
+    examples: int = 0
+    """Positive examples that it was learned from."""
 
 
 class SubGoalGenerator(Stateful, Protocol):
-    def sub_goal(self, done: list[int], following: int, rng: np.random.Generator) -> SubGoal:
-        """The goal of the last module of `done`, a plan so far, when `following` comes next."""
+    def sub_goal(self, done: list[int], following: int) -> SubGoal | None:
+        """The goal of the last module of `done`, a plan so far, when `following` comes next.
 
-    def observe(self, episodes: Episodes) -> None:
+        None leaves it with the goal that the world offers, which is a random one.
+        """
+
+    def observe(self, history: History) -> None:
         """Learn from a round."""
 
 
-class GivenSubGoals:
-    """Follows a scene's hints."""
+class GivenSubGoals(Composite):
+    """Follows a scene's hints. With none, every sub-goal is random."""
 
     def __init__(self, spec: WorldSpec, hints: Iterable[Hint]) -> None:
         picks = np.eye(spec.observation_size)
@@ -39,14 +44,12 @@ class GivenSubGoals:
             for hint in hints
         }
 
-    def sub_goal(self, done: list[int], following: int, rng: np.random.Generator) -> SubGoal:
-        return self._sub_goals[done[-1], following]
+    def sub_goal(self, done: list[int], following: int) -> SubGoal | None:
+        return self._sub_goals.get((done[-1], following))
 
-    def observe(self, episodes: Episodes) -> None:
+    def observe(self, history: History) -> None:
         pass
 
-    def state(self) -> Arrays:
+    @property
+    def parts(self) -> dict[str, Stateful]:
         return {}
-
-    def restore(self, state: Arrays) -> None:
-        pass

@@ -1,28 +1,32 @@
 """The one schema behind the command line, YAML files, ROS parameters and checkpoints."""
 
-from typing import Any
+from pathlib import Path
+from typing import Any, Literal, Self
 
-from pydantic import Field, ValidationError, field_validator
+from pydantic import Field, ValidationError, field_validator, model_validator
+from ruamel.yaml import YAML
 
 from curious_agent.control.settings import ExplorationSettings, LearnerSettings, ReplaySettings
 from curious_agent.errors import CuriousError, unknown
-from curious_agent.motivation.settings import SelectorSettings
+from curious_agent.motivation.settings import PlannerSettings, SelectorSettings, SurpriseSettings
 from curious_agent.settings import Settings
 
 Values = dict[str, Any]
 """Some settings, nested as in a YAML file, and not yet checked."""
 
-AGENTS: dict[str, Values] = {
-    "oracle": {"selector": {"planner": "given"}},
-}
-"""An agent is a preset: settings that take the place of the defaults."""
+PRESETS = YAML(typ="safe").load(Path(__file__).with_name("presets.yaml"))
+AGENTS: dict[str, dict[str, Values]] = PRESETS["agents"]
 
 
 class SceneSettings(Settings):
-    episode_steps: int | None = Field(default=None, ge=1, le=2000)
+    episode_steps: int | None = Field(default=None, ge=1, le=10_000)
     """Steps in an episode, if not the scene's own number."""
     substep: float | None = Field(default=None, ge=0.0001)
     """Seconds in a physics step, if not the scene's own number."""
+    reward: Literal["sparse", "dense"] = "sparse"
+    """Only the arena has a dense one."""
+    hold: int = Field(default=1, ge=1)
+    """Steps for which each action is held. Every one of them counts."""
 
 
 class StopSettings(Settings):
@@ -33,7 +37,7 @@ class StopSettings(Settings):
     seconds: float | None = Field(default=None, gt=0)
     """Wall time."""
     target: float | None = Field(default=None, gt=0, le=1)
-    """Success on every module, confirmed on 200 episodes each."""
+    """Success on every module, or in the arena their mean, confirmed on 200 episodes each."""
 
 
 class EvaluationSettings(Settings):
@@ -46,7 +50,7 @@ class EvaluationSettings(Settings):
 class Config(Settings):
     world: str = "hook"
     """The scene to learn."""
-    agent: str = "oracle"
+    agent: str = "default"
     """The preset that the settings below start from."""
     seed: int = Field(default=0, ge=0, lt=2**63)
     """Of everything that is random."""
@@ -60,6 +64,8 @@ class Config(Settings):
     scene: SceneSettings = SceneSettings()
     evaluation: EvaluationSettings = EvaluationSettings()
     selector: SelectorSettings = SelectorSettings()
+    planner: PlannerSettings = PlannerSettings()
+    surprise: SurpriseSettings = SurpriseSettings()
     exploration: ExplorationSettings = ExplorationSettings()
     replay: ReplaySettings = ReplaySettings()
     learner: LearnerSettings = LearnerSettings()
@@ -70,6 +76,17 @@ class Config(Settings):
         if agent not in AGENTS:
             raise ValueError(unknown("agent", agent, AGENTS))
         return agent
+
+    @model_validator(mode="after")
+    def _check_combination(self) -> Self:
+        sparse = self.scene.reward == "sparse" and self.surprise.reward == "none"
+        if self.learner.algorithm == "ddpg" and self.learner.clip_targets and not sparse:
+            raise ValueError("learner.clip_targets needs rewards of -1 or 0; turn it off")
+        if self.learner.algorithm == "hiro" and (
+            self.learner.clip_targets or self.replay.hindsight
+        ):
+            raise ValueError("hiro needs learner.clip_targets and replay.hindsight to be off")
+        return self
 
 
 def merged(*layers: Values) -> Values:
@@ -85,14 +102,16 @@ def merged(*layers: Values) -> Values:
 
 
 def resolve(values: Values) -> Config:
-    """The defaults, then the agent's preset, then `values`."""
-    return _validated(merged(AGENTS[_validated(values).agent], values))
+    """The defaults, then the scene's preset and the agent's, then `values`."""
+    chosen = _validated({key: values[key] for key in values.keys() & {"world", "agent"}})
+    agent, world = AGENTS[chosen.agent], chosen.world
+    presets = merged(PRESETS["scenes"].get(world, {}), agent.get("all", {}), agent.get(world, {}))
+    return _validated(_overridden(presets, values))
 
 
 def resumed(stored: Config, values: Values) -> Config:
     """The config to go on with. `values` may replace `stop`, and must agree with all else."""
-    stop = values.get("stop", stored.stop.model_dump())
-    config = _validated(merged(stored.model_dump(), values) | {"stop": stop})
+    config = _validated(_overridden(stored.model_dump(), values))
     old, new = flattened(stored.model_dump()), flattened(config.model_dump())
     for key in old:
         if old[key] != new[key] and not key.startswith("stop."):
@@ -116,6 +135,11 @@ def nested(dotted_name: str, value: Any) -> Values:
     """`("learner.width", 64)` as `{"learner": {"width": 64}}`."""
     key, _, rest = dotted_name.partition(".")
     return {key: nested(rest, value) if rest else value}
+
+
+def _overridden(base: Values, values: Values) -> Values:
+    """Like `merged`, but any limit in `values` replaces all of those in `base`."""
+    return merged({k: v for k, v in base.items() if k != "stop" or k not in values}, values)
 
 
 def _validated(values: Values) -> Config:

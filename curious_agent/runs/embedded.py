@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 
 from curious_agent.goals.rounds import Commands, Episodes, Progress, Weights
+from curious_agent.runs.assembly import make_selector
 from curious_agent.runs.run import Run
 from curious_agent.runs.world import World
 
 
 def rounds(run: Run, world: World) -> Iterator[None]:
     """Train until the run ends. Yields after each round, where it is safe to stop."""
-    selector = run.briefing.selector(run.progress.state)
+    selector = make_selector(run.briefing, run.progress.state)
 
     def play(weights: Weights) -> tuple[Episodes, Progress]:
         states = world.reset(weights.round)

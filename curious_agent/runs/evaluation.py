@@ -5,22 +5,21 @@ import numpy as np
 from curious_agent.control.policy import Policy
 from curious_agent.runs.world import World
 
-EVALUATION_WORLDS = 60
 CONFIRMATION_EPISODES = 200
 """Episodes of each module on which a target must hold."""
 
 
 def success_rates(policy: Policy, world: World, episodes: int, purpose: str) -> dict[str, float]:
     """Play `episodes` of each module, on starts and goals that are particular to `purpose`."""
-    spec = policy.spec
-    total = episodes * len(spec.modules)
+    names = world.spec.names
+    total = episodes * len(names)
     successes = []
     for first in range(0, total, world.count):
-        modules = np.arange(first, first + world.count) % len(spec.modules)
-        states = world.reset(first, purpose)
-        goals = states.goals[np.arange(world.count), modules]
-        for _ in range(world.spec.episode_steps):
-            states = world.step(policy.actions(states.observations, modules, goals))
-        successes.append(spec.is_met(states.observations, modules, goals) & ~states.failed)
+        modules = np.arange(first, first + world.count) % len(names)
+        states = world.reset(first, purpose, judged=modules)
+        act = policy.pursuit(modules, states.goals[np.arange(world.count), modules])
+        while not world.ended.all():
+            states = world.step(act(states.observations))
+        successes.append(world.successes)
     rates = np.concatenate(successes)[:total].reshape(episodes, -1).mean(axis=0)
-    return dict(zip(spec.names, rates.tolist(), strict=True))
+    return dict(zip(names, rates.tolist(), strict=True))

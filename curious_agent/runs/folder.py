@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 from filelock import FileLock, Timeout
 
@@ -16,15 +15,13 @@ from curious_agent.goals.modules import WorldSpec
 from curious_agent.runs import storage
 from curious_agent.runs.config import Config, SceneSettings
 from curious_agent.runs.config_file import config_text
+from curious_agent.runs.metrics import Row
 from curious_agent.runs.storage import Stored, reporting
 
 CHECKPOINT = "checkpoint.safetensors"
 POLICY = "policy.safetensors"
 CONFIG = "config.yaml"
 METRICS = "metrics.jsonl"
-
-Row = dict[str, Any]
-"""A line of `metrics.jsonl`."""
 
 
 class RunFolder:
@@ -73,6 +70,10 @@ class RunFolder:
 
     def write_metrics(self, rows: list[Row]) -> None:
         storage.write_atomically(self.path / METRICS, "".join(map(_line, rows)).encode())
+
+    def read_metrics(self) -> list[Row]:
+        with reporting("read", self.path / METRICS), (self.path / METRICS).open() as file:
+            return [json.loads(line) for line in file if line.endswith("\n")]
 
     def append_metrics(self, row: Row) -> None:
         with reporting("write", self.path / METRICS), (self.path / METRICS).open("a") as file:

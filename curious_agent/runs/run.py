@@ -8,16 +8,16 @@ from typing import Literal
 
 import numpy as np
 
-from curious_agent.control.learner import Learner
 from curious_agent.control.policy import Policy
 from curious_agent.errors import CuriousError
 from curious_agent.goals.arrays import prefixed, section
 from curious_agent.goals.rounds import Episodes, Progress, Weights
-from curious_agent.motivation.planner import chain
+from curious_agent.runs.assembly import make_learner, make_selector
 from curious_agent.runs.briefing import Briefing
 from curious_agent.runs.config import Config
 from curious_agent.runs.evaluation import CONFIRMATION_EPISODES, success_rates
-from curious_agent.runs.folder import Row, RunFolder
+from curious_agent.runs.folder import RunFolder
+from curious_agent.runs.metrics import Row, selector_metrics, sub_goal_errors
 from curious_agent.runs.storage import FORMAT, Stored
 from curious_agent.runs.world import World
 
@@ -56,21 +56,27 @@ class Run:
     ) -> None:
         """`world` is for evaluations. `started` is when the command was, by `time.monotonic`."""
         self._config, self._folder, self._world = config, folder, world
-        steps = math.ceil(config.practice_length * world.spec.episode_steps)
-        practice = replace(world.spec, episode_steps=steps)
-        self._learner = Learner(practice, config.learner, config.replay, config.seed)
         header, arrays = saved or ({"round": 0, "seconds": 0, "diverged": 0, "metrics": []}, {})
         self.round: int = header["round"]
         """The next one to learn from."""
         self._started: float = started - header["seconds"]
         self._diverged: int = header["diverged"]
         self._rows: list[Row] = header["metrics"]
+        actions = math.ceil(config.practice_length * world.spec.episode_steps)
+        told = "given" in (config.planner.graph, config.planner.sub_goals)
+        self.briefing = Briefing(
+            config=config,
+            spec=replace(world.spec, episode_steps=actions),
+            hints=world.hints if told else (),
+            round=self.round,
+        )
+        self._learner = make_learner(self.briefing)
         if saved:
             self._learner.restore(section("learner", arrays))
-        self._policy = self._learner.policy()
-        self._lagging = section("lagging", arrays) or self._policy.arrays
-        self.briefing = Briefing(config=config, spec=practice, hints=world.hints, round=self.round)
-        self.progress = self.briefing.selector(section("selector", arrays)).report(self.round - 1)
+        self._newest = self._learner.policy().arrays
+        self._lagging = section("lagging", arrays) or self._newest
+        selector = make_selector(self.briefing, section("selector", arrays))
+        self.progress = selector.report(self.round - 1, curiosity=np.empty((0, actions)))
         self._ending = self._reason_to_end()
 
         self._save()  # First, so that a folder with any other file in it can be resumed.
@@ -83,14 +89,14 @@ class Run:
 
     def weights(self) -> tuple[Weights, Weights]:
         """For the two rounds that can be played before any more is learned."""
-        return Weights(self.round, self._lagging), Weights(self.round + 1, self._policy.arrays)
+        return Weights(self.round, self._lagging), Weights(self.round + 1, self._newest)
 
     def learn(self, episodes: Episodes, progress: Progress) -> Weights:
         """Learn from the next round. Returns the weights that this makes available."""
         every = self._config.evaluation.every
         evaluations = self._steps // every
-        self._learner.learn(episodes, progress.odds)
-        self._lagging, self._policy = self._policy.arrays, self._learner.policy()
+        self._learner.learn(episodes, progress)
+        self._lagging, self._newest = self._newest, self._learner.policy().arrays
         self.round, self.progress = self.round + 1, progress
         self._diverged += self._config.worlds - len(episodes.modules)
         if self._steps // every > evaluations or self._reason_to_end():
@@ -120,7 +126,16 @@ class Run:
 
     @property
     def _steps(self) -> int:
-        return self.round * self._config.worlds * self.briefing.spec.episode_steps
+        spec = self.briefing.spec
+        return self.round * self._config.worlds * spec.episode_steps * spec.hold
+
+    @property
+    def _policy(self) -> Policy:
+        """As it is evaluated and stored."""
+        policy, config = Policy(self._world.spec, self._newest), self._config
+        if config.planner.follow:
+            return policy.following(self.progress, config.exploration.hand_over)
+        return policy
 
     @property
     def _seconds(self) -> float:
@@ -129,7 +144,7 @@ class Run:
     def _reason_to_end(self) -> Ending | None:
         stop, row = self._config.stop, self._rows[-1] if self._rows else {}
         confirmed = row.get("confirmed") and row["steps"] == self._steps
-        if stop.target and confirmed and min(row["success"].values()) >= stop.target:
+        if stop.target and confirmed and self._world.score(row["success"]) >= stop.target:
             return "target"
         if stop.steps and self._steps >= stop.steps:
             return "steps"
@@ -141,11 +156,11 @@ class Run:
         """Add a line of metrics. If `target` seems met, measure afresh on more episodes."""
         episodes = self._config.evaluation.episodes
         success = success_rates(self._policy, self._world, episodes, f"evaluation {self.round}")
-        confirmed = target is not None and min(success.values()) >= target
+        confirmed = target is not None and self._world.score(success) >= target
         if confirmed:
             episodes, purpose = max(episodes, CONFIRMATION_EPISODES), f"confirmation {self.round}"
             success = success_rates(self._policy, self._world, episodes, purpose)
-        names, progress = self._world.spec.names, self.progress
+        spec, starts = self._world.spec, self._world.reset(0, "sub-goals").observations
         row = {
             "format": FORMAT,
             "steps": self._steps,
@@ -153,14 +168,8 @@ class Run:
             "success": success,
             "episodes": episodes,
             "confirmed": confirmed,
-            "plan": {
-                name: [names[stage] for stage in chain(progress.predecessors, module)]
-                for module, name in enumerate(names)
-            },
-            **{
-                key: dict(zip(names, getattr(progress, key).round(4).tolist(), strict=True))
-                for key in ("competence", "progress", "odds")
-            },
+            **selector_metrics(spec, self.progress),
+            "sub_goal_error": sub_goal_errors(spec, self.progress, self._world.hints, starts),
             "diverged": self._diverged,
         }
         self._rows.append(row)
@@ -181,4 +190,4 @@ class Run:
         }
         self._saved = time.monotonic()
         self._folder.write_checkpoint(Stored(header, arrays))
-        self._folder.write_policy(Policy(self._world.spec, self._policy.arrays), self._config)
+        self._folder.write_policy(self._policy, self._config)

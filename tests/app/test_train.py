@@ -35,6 +35,7 @@ def test_it_really_learns_the_hook_scene_and_not_the_substep(tmp_path):
     status = curious_agent.train("hook", out=tmp_path, seed=7, target=0.9, steps=600_000)
     assert status.ending == "target"
     assert status.metrics["episodes"] == 200 and min(status.success.values()) >= 0.9
+    assert status.metrics["plan"]["box"] == ["reach", "hook", "box"]
     coarse, fine = (
         curious_agent.evaluate(tmp_path, episodes=1000, substep=substep)
         for substep in (None, 0.002)
@@ -51,7 +52,7 @@ def test_the_run_folder(unbroken):
     assert [row["steps"] for row in rows] == [1000, 2000, 3000, 4000, 5000, 6000]
     assert all(np.diff([0] + [row["seconds"] for row in rows]) > 0)
     assert list(rows[-1]["success"]) == ["reach", "hook", "box"]
-    assert rows[-1]["plan"]["box"] == ["reach", "hook", "box"]
+    assert all(plan[-1] == module for module, plan in rows[-1]["plan"].items())
 
 
 def test_a_finished_run_can_be_taken_further(tmp_path, unbroken):

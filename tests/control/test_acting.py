@@ -1,17 +1,21 @@
 """The encoder, the policy and a rollout."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 import torch
 
 from curious_agent import CuriousError
+from curious_agent.control.actors import Experts
 from curious_agent.control.ddpg import DDPG
-from curious_agent.control.encoder import Normaliser, encode, input_size
+from curious_agent.control.encoder import encode, input_size
 from curious_agent.control.policy import Policy
 from curious_agent.control.rollout import Rollout
 from curious_agent.control.settings import ExplorationSettings, LearnerSettings
 from curious_agent.goals.arrays import prefixed
 from curious_agent.goals.rounds import States, Tasks
+from curious_agent.neural.normaliser import Normaliser
 from tests.toys import SPEC
 
 SCALES = {"mean": np.float32([1, 1, 2, 2]), "deviation": np.float32([2, 2, 4, 0.1])}
@@ -26,11 +30,17 @@ def test_the_normaliser_pools_its_batches_and_floors_the_deviation():
 
 
 def test_only_the_active_slot_is_filled():
-    observations = np.array([[3, 1, 4, 3]] * 2)
-    inputs = encode(SPEC, SCALES, observations, np.array([0, 1]), np.array([[3.2, 0.6], [4.4, 2]]))
-    state = [1, 0, 0.5, 5]  # The last is clipped from 10.
-    assert inputs[0] == pytest.approx([*state, 1.1, -0.2, 1, -2, 1, 0, 0, 0, 0, 0])
-    assert inputs[1] == pytest.approx([*state, 0, 0, 0, 0, 0, 0.6, 0, 1, -2.5, 1])
+    observations = np.array([[3, 1, 4, 5]] * 2)
+    inputs = encode(SPEC, SCALES, observations, np.array([0, 1]), np.array([[3.2, 0.6], [4.4, 4]]))
+    state, nothing = [0.2, 0, 0.1, 5], [0, 0]  # The 5 is clipped from 6.
+    hand, puck = [0.22, -0.04, 1, -2, 1], [0.12, 4, 1, -2.5, 1]
+    assert inputs[0] == pytest.approx([*state, 1, -2, *nothing, *hand, 0, 0, 0, 0, 0])
+    assert inputs[1] == pytest.approx([*state, 1, -2.5, *nothing, 0, 0, 0, 0, 0, *puck])
+
+
+def test_an_outcome_one_tolerance_away_is_nearby():
+    inputs = encode(SPEC, SCALES, np.array([[3, 1, 3.1, 1]]), np.array([0]), np.zeros((1, 2)))
+    assert inputs[0, 6:8] == pytest.approx([4 * np.exp(-1 / 2.5**2), 0])
 
 
 @pytest.fixture
@@ -40,7 +50,7 @@ def ddpg():
 
 @pytest.fixture
 def policy(ddpg):
-    return Policy(SPEC, prefixed("scales", SCALES) | ddpg.actor_weights())
+    return Policy(SPEC, prefixed("scales", SCALES) | prefixed("actor.0", ddpg.actor_weights()))
 
 
 def test_the_policy_is_the_actor_for_one_observation_or_a_batch(ddpg, policy):
@@ -77,9 +87,12 @@ class Recorder:
     def __init__(self):
         self.asked = []
 
-    def actions(self, observations, modules, goals):
+    def actor(self):
+        return self
+
+    def step(self, observations, modules, goals, noise):
         self.asked.append((modules, goals))
-        return np.zeros((len(modules), 2))
+        return noise(np.zeros((len(modules), 2)), None)
 
 
 def roll(observations, worlds=1, self_evaluation=False, failed=(), **settings):
@@ -122,3 +135,23 @@ def test_a_failed_worlds_episode_is_left_out():
     whole, partial = (roll(APART, worlds=3, failed=failed)[1] for failed in ([], [1]))
     assert whole.observations.shape == (3, 6, 4) and partial.observations.shape == (2, 6, 4)
     assert np.array_equal(partial.actions, whole.actions[[0, 2]])
+
+
+def test_a_skill_follows_its_plan_and_remembers_how_far_it_has_got(policy):
+    gains = np.zeros((2, 2, 2, 4))
+    gains[1, 0, :, 2:] = np.eye(2)
+    plans = SimpleNamespace(plans=np.array([[0, 0], [0, 1]]), gains=gains, offsets=gains[..., 0])
+    planned = policy.following(plans, hand_over=1)
+    skill, apart, together = planned.skill("puck", [7, 7]), [0, 0, 1, 2], [1, 2, 1, 2]
+    assert skill(apart) == pytest.approx(policy.act(apart, "hand", [1, 2]))
+    assert skill(together) == pytest.approx(policy.act(together, "puck", [7, 7]))
+    assert skill(apart) == pytest.approx(policy.act(apart, "puck", [7, 7]))
+    assert planned.act(apart, "hand", [3, 3]) == pytest.approx(policy.act(apart, "hand", [3, 3]))
+
+
+def test_each_module_may_have_its_own_expert():
+    arrays = {f"{e}.weight.0": np.zeros((1, 2)) for e in (0, 1)}
+    arrays |= {"0.bias.0": np.array([1, 9]), "1.bias.0": np.array([2, -1])}
+    experts = Experts(arrays, action_size=1)
+    outputs = experts.actions(np.zeros((3, 1)), np.array([1, 0, 1]), lambda *both: np.hstack(both))
+    assert outputs.tolist() == [[2, -1], [1, 2], [2, -1]]  # Means, and clipped log deviations.

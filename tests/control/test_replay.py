@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -20,11 +22,12 @@ def labelled(numbers, puck_speed=1):
     )
 
 
-def sample(added, odds=EVEN, **settings):
-    replay = Replay(SPEC, ReplaySettings(**settings))
+def sample(added, odds=EVEN, spec=SPEC, curiosity=0, **settings):
+    replay = Replay(spec, ReplaySettings(**settings), 2)
     for each in added:
-        replay.add(each)
-    return replay.sample(np.random.default_rng(0), 20_000, odds)
+        replay.store(each, np.full(each.pursued.shape, curiosity))
+    rng = np.random.default_rng(0)
+    return replay.sample(rng, rng.choice(2, 20_000, p=odds))
 
 
 def test_a_transition_is_one_whole_step_and_the_last_step_is_among_them():
@@ -60,11 +63,36 @@ def test_a_module_favours_episodes_that_moved_its_outcome():
 @given(st.lists(st.integers(0, 9), min_size=1, max_size=6).filter(any))
 def test_the_ring_keeps_the_newest_episodes_through_restores(counts):
     settings = ReplaySettings(capacity=7 * 5)
-    replay, total = Replay(SPEC, settings), 0
+    replay, total = Replay(SPEC, settings, 2), 0
     for count in counts:
-        replay.add(labelled(range(total, total + count)))
+        replay.store(labelled(range(total, total + count)), np.zeros((count, 5)))
         total += count
-        state, replay = replay.state(), Replay(SPEC, settings)
+        state, replay = replay.state(), Replay(SPEC, settings, 2)
         replay.restore(state)
-    drawn = replay.sample(np.random.default_rng(0), 500, EVEN)
+    drawn = replay.sample(np.random.default_rng(0), np.zeros(500, int))
     assert set(drawn.observations[:, 0]) == set(range(total)[-7:])
+
+
+def test_moved_steps_come_from_after_the_outcome_began_to_move():
+    played = labelled([0])
+    played.observations[0, :, 3] = [0, 0, 0, 0, 1, 2]
+    drawn = sample([played], moved_steps=1)
+    assert set(drawn.observations[drawn.modules == 1, 1]) == {3, 4}
+
+
+def test_without_hindsight_a_step_keeps_its_module_and_goal():
+    aims = np.arange(10).reshape(1, 5, 2)
+    played = replace(labelled([0]), pursued=np.array([[0, 0, 1, 1, 1]]), aims=aims)
+    drawn = sample([played], hindsight=False)
+    steps = drawn.observations[:, 1].astype(int)
+    assert np.array_equal(drawn.modules, steps >= 2) and np.array_equal(drawn.goals, aims[0, steps])
+
+
+def test_the_dense_reward_its_terminal_success_and_curiosity():
+    observations = np.zeros((1, 6, 4))
+    observations[0, :, 0] = [9, 2, 0.05, 0.0, 3, 3]  # The goal is at 0.
+    settings = {"spec": replace(SPEC, dense=True), "curiosity": 0.5, "hindsight": False}
+    drawn = sample([episodes(observations)], [1, 0], **settings)
+    for start, reward, terminal in [(9, -0.6, False), (2, 9.985, False), (0.05, 110, True)]:
+        row = np.flatnonzero(np.isclose(drawn.observations[:, 0], start))[0]
+        assert drawn.rewards[row] == pytest.approx(reward + 0.5) and drawn.terminal[row] == terminal

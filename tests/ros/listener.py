@@ -1,13 +1,14 @@
-"""A user's own node. Prints, as JSON, what it finds in the namespace that it is given."""
+"""A user's own node. Prints, as JSON, what it finds in a namespace: listener.py NS THING..."""
 
 import json
 import sys
 
 import rclpy
-from curious_msgs.msg import Tasks
+from curious_msgs.msg import Progress, Tasks
 from geometry_msgs.msg import PoseStamped
 
-TOPICS = {"tasks": Tasks} | {f"{name}/pose": PoseStamped for name in ("gripper", "hook", "box")}
+TOPICS = {"tasks": Tasks, "progress": Progress}
+TOPICS |= {f"{name}/pose": PoseStamped for name in sys.argv[2:]}
 
 
 def plain(value):

@@ -32,13 +32,19 @@ pytestmark = pytest.mark.usefixtures("sourced")
 
 
 @contextmanager
-def training(tmp_path, namespace):
+def training(tmp_path, namespace, world="hook", *more):
     """A stack with nothing sourced that has got going, and its nodes by name."""
     out = tmp_path / "run"
     flags = ["--config", small_config(tmp_path), "--out", out, "--namespace", namespace]
-    with started(COMMAND, "stack", "hook", *flags, "--seconds", 600) as stack:
+    with started(COMMAND, "stack", world, *flags, *more, "--seconds", 600) as stack:
         wait_until(lambda: metrics(out), stack)
         yield stack, {Path(child.cmdline()[1]).name: child for child in stack.children()}
+
+
+def listen(sourced, namespace, *things):
+    script = Path(__file__).with_name("listener.py")
+    with started(sys.executable, script, namespace, *things, env=sourced, stderr=None) as listener:
+        return json.loads(finish(listener)[1])
 
 
 def gone(nodes):
@@ -79,9 +85,7 @@ def test_a_running_graph_can_be_watched_stays_on_loopback_and_ends_on_ctrl_c(
     tmp_path, namespace, sourced
 ):
     with training(tmp_path, namespace) as (stack, nodes):
-        script = Path(__file__).with_name("listener.py")
-        with started(sys.executable, script, namespace, env=sourced, stderr=None) as listener:
-            heard = json.loads(finish(listener)[1])
+        heard = listen(sourced, namespace, "gripper", "hook", "box")
         for node in nodes.values():
             assert {socket.laddr.ip for socket in node.net_connections("inet")} == {"127.0.0.1"}
         press_ctrl_c(stack)
@@ -98,6 +102,31 @@ def test_a_running_graph_can_be_watched_stays_on_loopback_and_ends_on_ctrl_c(
     assert status == 0 and "Interrupted" in output and "Traceback" not in output and gone(nodes)
     saved = storage.load(tmp_path / "run/checkpoint.safetensors").header["round"] * 200
     assert saved == metrics(tmp_path / "run")[-1]["steps"]
+
+
+def test_the_arena_runs_in_the_graph_which_publishes_plans_and_sub_goals(
+    tmp_path, namespace, sourced
+):
+    with training(tmp_path, namespace, "arena", "--agent", "oracle") as (stack, _):
+        heard = listen(sourced, namespace, "agent", "tool")
+        press_ctrl_c(stack)
+        assert finish(stack)[0] == 0
+    graph, plans = (
+        np.reshape(heard["progress"][key]["data"], heard["progress"][key]["shape"])
+        for key in ("graph", "plans")
+    )
+    assert graph.argmax(axis=1).tolist() == [0, 0, 1, 0, 0] and plans[2].tolist() == [0, 1, 2]
+    assert heard["tasks"]["goals"]["shape"][::2] == [8, 2]
+    assert 0 < abs(heard["tool/pose"]["pose"]["position"]["x"]) < 15
+
+
+@pytest.mark.parametrize("agent", ["default", "cwyc"])
+def test_the_arena_is_learned_exactly_as_in_the_embedded_trainer(tmp_path, namespace, agent):
+    config = small_config(tmp_path, scene={"episode_steps": 200}, surprise={"updates": 2})
+    flags = ["arena", "--agent", agent, "--config", config, "--steps", 8000, "--out"]
+    assert run("stack", *flags, tmp_path / "graph", "--namespace", namespace).returncode == 0
+    assert run("train", *flags, tmp_path / "embedded").returncode == 0
+    assert policy_bytes(tmp_path / "graph") == policy_bytes(tmp_path / "embedded")
 
 
 def test_when_a_node_dies_the_run_is_saved_and_the_rest_end(tmp_path, namespace):

@@ -4,7 +4,7 @@ import gymnasium
 import numpy as np
 import pytest
 
-from sim_bridge.model import build_model
+from sim_bridge.arm_model import build_model
 from sim_bridge.scene import GRIPPER_START
 from sim_bridge.scenes import HOOK
 from tests.sim_bridge import scripts
@@ -17,7 +17,7 @@ def worlds(count=50, **settings):
     return gymnasium.make_vec("sim_bridge:CuriousHook-v0", count, **settings)
 
 
-@pytest.mark.parametrize("substep", [0.008, 0.002])
+@pytest.mark.parametrize("substep", [0.005, 0.002])
 @pytest.mark.parametrize("module", MODULES)
 def test_a_script_solves_each_module(module, substep):
     _, info = play(worlds(substep=substep), module, getattr(scripts, module))
@@ -54,7 +54,7 @@ def assert_spans(values, low, high):
 
 
 def test_the_objects_have_their_masses():
-    assert build_model(HOOK, 0.008).body_mass[-2:] == pytest.approx([2, 20])
+    assert build_model(HOOK, 0.005).body_mass[-2:] == pytest.approx([2, 20])
 
 
 def lunge(step, observation, goal):

@@ -5,5 +5,8 @@ uint32 round
 FloatArray observations  # (W, T + 1, D)
 FloatArray actions       # (W, T, A)
 FloatArray goals         # (W, N, K): the goal that the world offered each module.
-int32[] modules          # (W): the chosen module.
+IntArray plans           # (W, L), as in Tasks.
+IntArray stages          # (W, T): how far each plan had got when each action was taken.
+IntArray pursued         # (W, T): the module that each action was for.
+FloatArray aims          # (W, T, K): the goal that each action was for.
 bool[] self_evaluation   # (W)

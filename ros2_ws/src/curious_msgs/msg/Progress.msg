@@ -2,8 +2,14 @@
 std_msgs/Header header
 string run_id
 uint32 round
-float64[] competence  # (N): recent success in self-evaluations.
+float64[] competence  # (N): recent success.
 float64[] progress    # (N): absolute learning progress.
 float64[] odds        # (N): the probability of each module, in acting and in replay.
-int32[] predecessors  # (N): the module that the plan puts before each, or -1.
+int32[] practised     # (N): how often each module has been chosen, self-evaluations aside.
+FloatArray graph      # (N, N): how strongly the row's module calls for the column's first. Its own means none.
+IntArray plans        # (N, L): the best plan for each module, as in Tasks.
+FloatArray gains      # (N, L, K, D): with offsets, those plans' sub-goals: gain @ observation + offset.
+FloatArray offsets    # (N, L, K)
+int32[] examples      # (N): the positive examples behind the sub-goal just before each module.
+FloatArray curiosity  # (W, T): an intrinsic reward for each step. Zero for most agents.
 uint8[] state         # The selector's memory, for the checkpoint, in safetensors format.

@@ -31,12 +31,14 @@ def serve(link: Link) -> None:
 
 
 class Poses:
-    """The first world's gripper and objects, each on a topic `NAME/pose`."""
+    """Each thing in the first world, on a topic `NAME/pose`."""
 
     def __init__(self, node: Node, world: World) -> None:
         self._node, self._envs = node, world.envs
-        names, _ = self._envs.tracked()
-        self._publishers = [node.create_publisher(PoseStamped, f"{n}/pose", 10) for n in names]
+        self._publishers = {
+            name: node.create_publisher(PoseStamped, f"{name}/pose", 10)
+            for name in self._envs.poses()
+        }
         self._due = 0.0
 
     def publish(self) -> None:
@@ -44,9 +46,8 @@ class Poses:
             return
         self._due = time.monotonic() + POSE_PERIOD
         header = Header(stamp=self._node.get_clock().now().to_msg(), frame_id=FRAME)
-        _, tracked = self._envs.tracked()
-        for index, publisher in enumerate(self._publishers):
-            position = Point(**dict(zip("xyz", tracked.position[0, index], strict=True)))
-            turn = Quaternion(**dict(zip("wxyz", tracked.orientation[0, index], strict=True)))
+        for name, numbers in self._envs.poses().items():
+            position = Point(**dict(zip("xyz", numbers[:3], strict=True)))
+            turn = Quaternion(**dict(zip("wxyz", numbers[3:], strict=True)))
             pose = Pose(position=position, orientation=turn)
-            publisher.publish(PoseStamped(header=header, pose=pose))
+            self._publishers[name].publish(PoseStamped(header=header, pose=pose))

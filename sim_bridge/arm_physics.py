@@ -4,22 +4,22 @@ import math
 
 import mujoco
 import numpy as np
-from mujoco.batch import Batch, SimulationError
+from mujoco.batch import Batch
 
-from curious_agent.errors import CuriousError
 from curious_agent.goals.arrays import Bools, Floats, Ints
 from curious_agent.goals.layout import CONTROL_PERIOD, Tracked
-from sim_bridge.model import GRIP_SITE, build_model
+from sim_bridge import stepping
+from sim_bridge.arm_model import GRIP_SITE, build_model
 from sim_bridge.scene import GRIPPER_START, Scene
 
-DEFAULT_SUBSTEP = 0.008
-"""s. Also the longest allowed: at 0.01 the hook flings the box a centimetre further."""
+DEFAULT_SUBSTEP = 0.005
+"""s. Longer ones make contacts bouncy enough to change a policy's success."""
+LONGEST_SUBSTEP = 0.01
+"""s. Half the time constant of the weld that moves the arm."""
 ACTION_SIZE = 4
 TARGET_STEP = 0.05
 """How far a unit action puts the target from the gripper, m."""
 POINTING_DOWN = (math.sqrt(0.5), 0.0, math.sqrt(0.5), 0.0)
-MAX_SPEED = 100.0
-"""m/s or rad/s. Only a simulation that has blown up moves a joint faster."""
 FINGERS = slice(7, 9)
 OBJECTS = slice(9, None)
 CURRENT = mujoco.mjtStage.mjSTAGE_VEL
@@ -29,12 +29,7 @@ CURRENT = mujoco.mjtStage.mjSTAGE_VEL
 class ArmPhysics:
     def __init__(self, scene: Scene, worlds: int, substep: float, threads: int) -> None:
         """`substep` is in seconds. `threads` changes only the speed; 0 uses every core."""
-        self._substeps = round(CONTROL_PERIOD / substep) if 0 < substep <= DEFAULT_SUBSTEP else 0
-        if not math.isclose(self._substeps * substep, CONTROL_PERIOD):
-            raise CuriousError(
-                f"substep must divide {CONTROL_PERIOD} s and be at most {DEFAULT_SUBSTEP} s,"
-                f" as 0.002 or 0.005 do; got {substep}"
-            )
+        self._substeps = stepping.substeps_in(CONTROL_PERIOD, substep, LONGEST_SUBSTEP)
         model = build_model(scene, substep)
         self._workspace = scene.workspace
         # The target is the palm's. Pointing down, the palm is this far above the grip point.
@@ -54,19 +49,12 @@ class ArmPhysics:
         self.batch.mocap_quat[worlds] = POINTING_DOWN
         self.batch.forward(worlds, stage=CURRENT)
 
-    def step(self, actions: Floats) -> Bools:
-        """Advance by one control period. Returns which worlds diverged and need a reset."""
-        actions = actions.clip(-1, 1)
+    def step(self, actions: Floats, worlds: Bools) -> Bools:
+        """Advance `worlds` by one control period. Returns which diverged and need a reset."""
         grip = self._sensors[:, 0, :3] + TARGET_STEP * actions[:, :3]
         self._target[:] = grip.clip(self._workspace.low, self._workspace.high) + self._palm_offset
         self._ctrl[:] = self._qpos[:, FINGERS] + actions[:, 3:]
-        failed = np.zeros(len(actions), dtype=bool)
-        try:
-            self.batch.step(nstep=self._substeps, stage=CURRENT)
-        except SimulationError as error:
-            failed[error.ids] = True
-        warned = self.batch.warning.reshape(len(actions), -1).any(axis=1)
-        return np.asarray(failed | warned | ~(np.abs(self._qvel).max(axis=1) < MAX_SPEED))
+        return stepping.step(self.batch, worlds, self._substeps, CURRENT)
 
     def tracked(self) -> Tracked:
         """Views of the present state, valid until the next step or reset."""

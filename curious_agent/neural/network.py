@@ -40,6 +40,21 @@ class Network:
         """Call after each change to `parameters`."""
         self._low.copy_(self.parameters)
 
+    def copy(self) -> "Network":
+        twin = Network(self._sizes, self._precision, np.random.default_rng(0))
+        twin.restore(self.state())
+        return twin
+
+    def follow(self, leader: "Network", rate: float) -> None:
+        """Go `rate` of the way to `leader`'s parameters."""
+        self.parameters.lerp_(leader.parameters, rate)
+        self.refresh()
+
+    def silence(self) -> None:
+        """Make the outputs 0, for a start."""
+        for tensor in self._layers[-1]:
+            tensor.zero_()
+
     def forward(self, inputs: Tensor) -> Tensor:
         """The outputs (B, sizes[-1]). Each layer's input is kept for the gradients."""
         self._inputs = kept = [inputs.to(self._precision)]
@@ -55,6 +70,11 @@ class Network:
             torch.mm(inputs.T, layer_slope, out=by_weight)
             torch.sum(layer_slope, dim=0, out=by_bias)
         return self._gradient.copy_(self._low_gradient)
+
+    def regression_gradient(self, inputs: Tensor, targets: Tensor) -> Tensor:
+        """Of the mean squared error of the outputs."""
+        errors = self.forward(inputs).sub_(targets)
+        return self.gradient(errors.mul_(2 / errors.numel()))
 
     def input_gradient(self, slope: Tensor, last: int) -> Tensor:
         """Like `gradient`, but by the `last` few inputs."""

@@ -1,0 +1,84 @@
+"""Trained actors, in NumPy: from an observation, a module and a goal to an action."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from curious_agent.control.encoder import encode, encode_for_worker
+from curious_agent.goals.arrays import Arrays, Floats, Ints, section
+from curious_agent.goals.modules import WorldSpec
+
+LOG_DEVIATIONS = (-5.0, 2.0)
+"""The range of a stochastic actor's."""
+MANAGER_PERIOD = 10
+"""Actions between two sub-goals of HIRO's manager."""
+SUB_GOAL_RANGE = 5
+"""How far those may lie from the present outcomes, on each axis, in tolerances."""
+
+Noise = Callable[[Floats, Floats | None], Floats]
+"""From the means and any log deviations of actions before their tanh, to the actions."""
+
+
+def no_noise(means: Floats, log_deviations: Floats | None) -> Floats:
+    return np.tanh(means)
+
+
+class Experts:
+    """One perceptron for all modules, or one for each. Layer L of number E is `E.weight.L`."""
+
+    def __init__(self, arrays: Arrays, action_size: int) -> None:
+        self._action_size = action_size
+        count, depth = (len({name.split(".")[part] for name in arrays}) for part in (0, 2))
+        self._networks = [
+            [(arrays[f"{e}.weight.{i}"], arrays[f"{e}.bias.{i}"]) for i in range(depth)]
+            for e in range(count)
+        ]
+
+    def actions(self, inputs: Floats, modules: Ints, noise: Noise) -> Floats:
+        experts = modules % len(self._networks)
+        outputs = np.empty((len(inputs), len(self._networks[0][-1][1])), dtype=np.float32)
+        for expert in set(experts.tolist()):
+            *hidden, (last_weight, last_bias) = self._networks[expert]
+            values = inputs[experts == expert]
+            for weight, bias in hidden:
+                values = np.maximum(values @ weight + bias, 0)
+            outputs[experts == expert] = values @ last_weight + last_bias
+        means, rest = outputs[:, : self._action_size], outputs[:, self._action_size :]
+        return noise(means, rest.clip(*LOG_DEVIATIONS) if rest.size else None)
+
+
+class FlatActor:
+    def __init__(self, spec: WorldSpec, arrays: Arrays) -> None:
+        self._spec, self._scales = spec, section("scales", arrays)
+        self._experts = Experts(section("actor", arrays), spec.action_size)
+
+    def step(self, observations: Floats, modules: Ints, goals: Floats, noise: Noise) -> Floats:
+        inputs = encode(self._spec, self._scales, observations, modules, goals)
+        return self._experts.actions(inputs, modules, noise)
+
+
+class HierarchicalActor:
+    """HIRO, for one batch of episodes: a manager says where all outcomes should go next."""
+
+    def __init__(self, spec: WorldSpec, arrays: Arrays) -> None:
+        self._spec, self._scales = spec, section("scales", arrays)
+        self._manager = Experts(section("manager", arrays), spec.coordinates.size)
+        self._worker = Experts(section("actor", arrays), spec.action_size)
+        self._steps = 0
+
+    def step(self, observations: Floats, modules: Ints, goals: Floats, noise: Noise) -> Floats:
+        """Each row is the action and then, for replay, the way to the manager's sub-goal."""
+        spec, places = self._spec, scaled_outcomes(self._spec, observations)
+        if self._steps % MANAGER_PERIOD == 0:
+            inputs = encode(spec, self._scales, observations, modules, goals)
+            self._sub_goals = places + self._manager.actions(inputs, modules, noise)
+        self._steps += 1
+        ways = self._sub_goals - places
+        inputs = encode_for_worker(self._scales, observations, ways)
+        return np.hstack([self._worker.actions(inputs, modules, noise), ways])
+
+
+def scaled_outcomes(spec: WorldSpec, observations: Floats) -> Floats:
+    """(..., N * K): all outcomes, in the unit of a manager's actions."""
+    scaled = observations[..., spec.coordinates] / (SUB_GOAL_RANGE * spec.tolerances[:, None])
+    return scaled.reshape(*observations.shape[:-1], -1).astype(np.float32)

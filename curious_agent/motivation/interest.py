@@ -1,0 +1,109 @@
+"""How much each module deserves practice."""
+
+from typing import Protocol
+
+import numpy as np
+
+from curious_agent.goals.arrays import Bools, Composite, Floats, Ints, Memory, Stateful
+from curious_agent.motivation.history import History
+from curious_agent.motivation.progress import LearningProgress, mixed_odds
+from curious_agent.motivation.settings import SelectorSettings
+
+HABITUATION = 5
+"""Surprising episodes after which a module's surprise counts half."""
+UNFINISHED_WEIGHT = 0.2
+"""Of competence * (1 - competence), which still tells modules apart when progress stalls."""
+BANDIT_RATE = 0.1
+BANDIT_FLOOR = 0.1
+"""Added to each value, so that no module is starved."""
+
+
+class Interest(Stateful, Protocol):
+    def observe(self, history: History, counted: Bools) -> None:
+        """Learn from a round. Only the `counted` episodes measure competence."""
+
+    def competence(self) -> Floats: ...
+
+    def progress(self) -> Floats: ...
+
+    def odds(self) -> Floats: ...
+
+
+def fading(ages: Ints) -> Floats:
+    """What is left of a surprise after `ages` episodes, in CWYC."""
+    return np.where(ages < 100, 0.99**ages, 0)
+
+
+def aged(ages: Ints, happened: Bools) -> Ints:
+    """`ages` after more episodes, given in which of them (W, ...) each thing happened."""
+    for episode in happened:
+        ages = np.where(episode, 0, ages + 1)
+    return ages
+
+
+class ProgressInterest(Composite):
+    """Learning progress, started off by a module's first few surprises."""
+
+    def __init__(self, modules: int, settings: SelectorSettings) -> None:
+        self._settings = settings
+        self._progress = LearningProgress(modules, settings.window)
+        self._memory = Memory(surprises=np.zeros(modules, dtype=int))
+
+    def observe(self, history: History, counted: Bools) -> None:
+        self._progress.record(history.episodes.modules[counted], history.successes[counted])
+        self._memory["surprises"] += history.surprising.any(axis=1).sum(axis=0)
+
+    def competence(self) -> Floats:
+        return self._progress.competence()
+
+    def progress(self) -> Floats:
+        return self._progress.progress()
+
+    def odds(self) -> Floats:
+        surprises = self._memory["surprises"]
+        novelty = (surprises > 0) * 0.5 ** (surprises / HABITUATION)
+        values = self.progress() + self._settings.surprise_weight * novelty
+        values += UNFINISHED_WEIGHT * self.competence() * (1 - self.competence())
+        return mixed_odds(values, self._settings.uniform_share)
+
+    @property
+    def parts(self) -> dict[str, Stateful]:
+        return {"progress": self._progress, "memory": self._memory}
+
+
+class BanditInterest(Composite):
+    """CWYC's bandit, whose reward is a module's share of the round's progress, plus surprise."""
+
+    def __init__(self, modules: int, settings: SelectorSettings) -> None:
+        self._settings = settings
+        self._memory = Memory(
+            outcomes=np.zeros((modules, settings.window), dtype=bool),  # Newest first.
+            changes=np.zeros(modules),
+            values=np.zeros(modules),
+            ages=np.full(modules, 100),
+        )
+
+    def observe(self, history: History, counted: Bools) -> None:
+        memory, before = self._memory, self.competence()
+        chosen, successes = history.episodes.modules[counted], history.successes[counted]
+        for module, success in zip(chosen, successes, strict=True):
+            memory["outcomes"][module] = [success, *memory["outcomes"][module, :-1]]
+        changes = memory["changes"] = np.abs(self.competence() - before)
+        memory["ages"] = aged(memory["ages"], history.surprising.max(axis=1))
+        rewards = changes / (changes.sum() or 1)
+        rewards += self._settings.surprise_weight * fading(memory["ages"])
+        values = memory["values"] + BANDIT_RATE * (rewards - memory["values"])
+        memory["values"] = np.where(values > 0.001, values, 0)
+
+    def competence(self) -> Floats:
+        return np.asarray(self._memory["outcomes"].mean(axis=1))
+
+    def progress(self) -> Floats:
+        return self._memory["changes"]
+
+    def odds(self) -> Floats:
+        return mixed_odds(self._memory["values"] + BANDIT_FLOOR, self._settings.uniform_share)
+
+    @property
+    def parts(self) -> dict[str, Stateful]:
+        return {"memory": self._memory}

@@ -1,0 +1,1 @@
+"""Small networks and input scaling, for control and motivation alike."""

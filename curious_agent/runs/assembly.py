@@ -1,0 +1,54 @@
+"""From settings to the parts of an agent. Nothing else knows which agent is being run."""
+
+from collections.abc import Callable
+
+from curious_agent.control.hiro import HiroLearner
+from curious_agent.control.learner import Learner
+from curious_agent.goals.arrays import Arrays
+from curious_agent.motivation.anchored import AnchoredSubGoals
+from curious_agent.motivation.interest import BanditInterest, ProgressInterest
+from curious_agent.motivation.planner import GivenPlanner, Planner
+from curious_agent.motivation.prerequisites import PrerequisitePlanner
+from curious_agent.motivation.relational import RelationalSubGoals
+from curious_agent.motivation.selector import Selector
+from curious_agent.motivation.subgoals import GivenSubGoals, SubGoalGenerator
+from curious_agent.motivation.surprise import Surprise
+from curious_agent.motivation.timing import TimingPlanner
+from curious_agent.runs.briefing import Briefing
+
+
+def make_learner(run: Briefing) -> Learner:
+    config = run.config
+    kind = HiroLearner if config.learner.algorithm == "hiro" else Learner
+    return kind(run.spec, config.learner, config.replay, config.seed)
+
+
+def make_selector(run: Briefing, state: Arrays) -> Selector:
+    """A new selector, or one that goes on from `state` if that is not empty."""
+    spec, config, modules = run.spec, run.config, len(run.spec.modules)
+    planners: dict[str, Callable[[], Planner]] = {
+        "prerequisites": lambda: PrerequisitePlanner(modules, config.planner),
+        "timing": lambda: TimingPlanner(modules, config.planner.exploration),
+        "given": lambda: GivenPlanner(spec, run.hints),
+        "none": lambda: GivenPlanner(spec, ()),
+    }
+    generators: dict[str, Callable[[], SubGoalGenerator]] = {
+        "anchored": lambda: AnchoredSubGoals(spec),
+        "relational": lambda: RelationalSubGoals(spec, config.seed),
+        "given": lambda: GivenSubGoals(spec, run.hints),
+        "random": lambda: GivenSubGoals(spec, ()),
+    }
+    interest = BanditInterest if config.selector.rule == "bandit" else ProgressInterest
+    selector = Selector(
+        spec=spec,
+        interest=interest(modules, config.selector),
+        planner=planners[config.planner.graph](),
+        generator=generators[config.planner.sub_goals](),
+        surprise=Surprise(spec, config.surprise, config.seed),
+        self_evaluations=config.selector.self_evaluations,
+        follows_plans=config.planner.follow,
+        seed=config.seed,
+    )
+    if state:
+        selector.restore(state)
+    return selector

@@ -1,0 +1,73 @@
+# Settings that take the place of the defaults: first a scene's, then an agent's, then that
+# agent's for that scene. docs/agents.md gives the reasons.
+scenes:
+  # Only its time scale and its scoring. Nothing here tells what the modules are.
+  arena:
+    worlds: 16
+    stop: {steps: 1_200_000, target: 0.65}
+    scene: {hold: 10}
+    evaluation: {every: 51_200, episodes: 20}
+    selector: {self_evaluations: 0, window: 10}
+    planner: {follow: true}
+    exploration: {guidance: 1, hand_over: 1}
+    replay: {moved_steps: 0.8, future_goals: 0.6, capacity: 1_000_000}
+    learner: {updates_per_step: 0.04, action_penalty: 0.01}
+
+agents:
+  default: {}
+
+  oracle:
+    all:
+      planner: {graph: given, sub_goals: given}
+
+  cwyc:
+    all:
+      selector: {rule: bandit, uniform_share: 0.05, window: 10, self_evaluations: 0}
+      planner: {graph: timing, sub_goals: relational, follow: true, exploration: 0.05}
+      surprise: {warm_up: 8, layers: 4, width: 100, updates: 100, memory: 50_000, min_deviation: 0.2}
+      exploration: {guidance: 1, hand_over: 1}
+      learner: {networks: per-module}
+    arena:
+      planner: {exploration: 0.1}
+      surprise: {threshold: 5, min_deviation: 0.01}
+      scene: {reward: dense}
+      exploration: &own_noise {random_actions: 0}
+      replay: &as_played {hindsight: false}
+      learner: &sac {algorithm: sac, networks: per-module, critics: 2}
+
+  ddpg-her:
+    all: &baseline
+      selector: {uniform_share: 1, self_evaluations: 0}
+      planner: {graph: none, sub_goals: random, follow: false}
+      surprise: {enabled: false}
+      learner: {networks: per-module}
+
+  sac:
+    all: &soft
+      <<: *baseline
+      exploration: *own_noise
+      replay: *as_played
+      learner: *sac
+    hook: &cool
+      learner: {temperature: 0.03}
+    arena: &dense
+      scene: {reward: dense}
+
+  icm-s:
+    all: {<<: *soft, surprise: {reward: surprise}}
+    hook: {<<: *cool, surprise: {reward_weight: 0.3}}
+    arena: *dense
+
+  icm-e:
+    all: {<<: *soft, surprise: {reward: error}}
+    hook: {<<: *cool, surprise: {reward_weight: 0.2}}
+    arena: *dense
+
+  hiro:
+    all:
+      <<: *baseline
+      replay: *as_played
+      learner:
+        {algorithm: hiro, networks: per-module, critics: 2, target_noise: 0.2, clip_targets: false,
+         action_penalty: 0.01, rest_penalty: 0}
+    arena: *dense
