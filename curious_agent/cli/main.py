@@ -2,6 +2,7 @@
 
 import functools
 import json
+import os
 import signal
 import sys
 import time
@@ -33,20 +34,26 @@ def main() -> None:
     """A robot arm that teaches itself its skills."""
 
 
+_config_option = click.option(
+    "--config", type=Path, metavar="FILE", help="A YAML file of settings."
+)
+_set_option = click.option(
+    "--set",
+    "assignments",
+    multiple=True,
+    metavar="KEY=VALUE",
+    help="One setting, such as learner.width=64. May be repeated.",
+)
+
+
 def _takes_request(command: Callable[..., None]) -> Callable[..., None]:
     """Give `command` the flags that describe a run, gathered in a `Request`."""
 
     @click.argument("world", required=False)
-    @click.option("--agent", metavar="NAME", help="The agent.  [default: oracle]")
+    @click.option("--agent", metavar="NAME", help="The agent.  [default: default]")
     @click.option("--seed", type=int, metavar="N", help="The random seed.  [default: 0]")
-    @click.option("--config", type=Path, metavar="FILE", help="A YAML file of settings.")
-    @click.option(
-        "--set",
-        "assignments",
-        multiple=True,
-        metavar="KEY=VALUE",
-        help="One setting, such as learner.width=64. May be repeated.",
-    )
+    @_config_option
+    @_set_option
     @click.option("--out", type=Path, metavar="DIR", help="The run folder.  [default: in runs/]")
     @click.option("--resume", is_flag=True, help="Go on from the checkpoint in --out.")
     @click.option("--steps", type=float, metavar="N", help="Stop after this many steps.")
@@ -70,9 +77,10 @@ def _takes_request(command: Callable[..., None]) -> Callable[..., None]:
 @main.command()
 @_takes_request
 def train(request: "Request") -> None:
-    """Learn the skills of WORLD, a scene such as `hook`.
+    """Learn the skills of WORLD, the scene `hook` or `arena`.
 
-    With no --steps, --seconds or --target, it stops at success 0.9 or after 1.2M steps.
+    With no --steps, --seconds or --target, it stops at success 0.9 (in the arena, a mean of 0.65)
+    or after 1.2M steps.
     """
     from curious_agent.app.train import train_embedded
     from curious_agent.cli.display import Display
@@ -109,3 +117,39 @@ def evaluate(run: Path, episodes: int, seed: int, substep: float | None, as_json
     click.echo(f"Success in {episodes} episodes of each module:")
     for module, rate in success.items():
         click.echo(f"  {module:{max(map(len, success))}}  {rate:.3f}")
+
+
+@main.command()
+@click.argument("paper", type=click.Choice(["cwyc"]))
+@click.option("--out", type=Path, metavar="DIR", help="[default: runs/reproduce-PAPER]")
+@click.option("--seeds", type=click.IntRange(1, 100), default=3, show_default=True, metavar="N")
+@click.option("--steps", type=float, metavar="N", help="Another budget for each run.")
+@_config_option
+@_set_option
+@click.option(
+    "--jobs",
+    type=click.IntRange(min=1),
+    default=os.cpu_count(),
+    metavar="N",
+    help="Runs at a time.  [default: one for each core]",
+)
+def reproduce(
+    paper: str,
+    out: Path | None,
+    seeds: int,
+    steps: float | None,
+    config: Path | None,
+    assignments: list[str],
+    jobs: int,
+) -> None:
+    """Run a paper's comparison of agents, and write its figures.
+
+    It can be stopped at any time. The same command goes on, also with more seeds or steps.
+    """
+    from curious_agent.app.reproduce import reproduce_cwyc
+    from curious_agent.app.request import given_values
+    from curious_agent.runs.config_file import read_assignment
+
+    values = given_values(config, *map(read_assignment, assignments), steps=steps)
+    out = (out or Path(f"runs/reproduce-{paper}")).expanduser()
+    reproduce_cwyc(out, seeds, values, jobs, click.echo)
