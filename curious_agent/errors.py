@@ -2,14 +2,21 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from typing import Self
 
 
 class CuriousError(Exception):
     """A failure whose message names its cause and is fit to show as it is."""
 
+    @classmethod
+    def at(cls, keys: Iterable[object], problem: str) -> Self:
+        """A problem with the setting that `keys` lead to."""
+        place = ".".join(key if key.isprintable() else repr(key) for key in map(str, keys))
+        return cls(f"{place:.200}: {problem}" if place else problem)
+
 
 def unknown(kind: str, name: str, valid: Iterable[str]) -> str:
     """Say that `name` is no valid `kind`, with the nearest one and all the choices."""
     choices = list(valid)
-    nearest = get_close_matches(name, choices, n=1, cutoff=0)[0]
-    return f"unknown {kind} {name!r}; did you mean {nearest!r}? Valid: {', '.join(choices)}"
+    nearest = get_close_matches(name[:100], choices, n=1, cutoff=0)[0]
+    return f"unknown {kind} {name!r:.200}; did you mean {nearest!r}? Valid: {', '.join(choices)}"

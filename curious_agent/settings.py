@@ -1,12 +1,29 @@
-"""The base of every group of settings. `runs.config` joins the groups into one schema."""
+"""The base of every group of settings, in a config or in a scene."""
 
-from typing import Annotated, Any
+import re
+import reprlib
+from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
-from curious_agent.errors import unknown
+from curious_agent.errors import CuriousError, unknown
+
+Values = dict[str, Any]
+"""Some settings, nested as in a YAML file, and not yet checked."""
+
+
+def _check_name(name: object) -> object:
+    if not (isinstance(name, str) and re.fullmatch(r"[A-Za-z]\w{0,63}", name, re.ASCII)):
+        raise ValueError(
+            f"{reprlib.repr(name)} is no valid name;"
+            " use a letter, then up to 63 letters, digits or _"
+        )
+    return name
+
 
 Share = Annotated[float, Field(ge=0, le=1)]
+Name = Annotated[str, BeforeValidator(_check_name)]
+"""Fit for a ROS topic, and for a part of a dotted setting."""
 
 
 class Settings(BaseModel):
@@ -15,6 +32,27 @@ class Settings(BaseModel):
     model_config = ConfigDict(
         frozen=True, allow_inf_nan=False, validate_default=True, use_attribute_docstrings=True
     )
+
+    @classmethod
+    def checked(cls, values: Values, place: tuple[object, ...] = ()) -> Self:
+        """Or else an error that names the first bad key, and what would be valid there.
+
+        `place` is the keys that lead to `values`.
+        """
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            first = error.errors()[0]
+        got = reprlib.repr(first["input"])
+        if first["type"] == "value_error":
+            problem = str(first["ctx"]["error"])
+        elif first["type"] == "missing":
+            problem = "this is required, and missing"
+        elif first["type"] in ("model_type", "dict_type"):
+            problem = f"expected a group of settings, as 'key: value' lines, got {got}"
+        else:
+            problem = f"{first['msg'].lower()}, got {got}"
+        raise CuriousError.at([*place, *(key for key in first["loc"] if key != "[key]")], problem)
 
     @model_validator(mode="before")
     @classmethod

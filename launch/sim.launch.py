@@ -13,7 +13,7 @@ from curious_agent.app.graph import PACKAGE, PATIENCE, failure, node_table
 from curious_agent.errors import CuriousError
 
 ARGUMENTS = {
-    "scene": "The scene to learn.",
+    "scene": "A built-in scene, a scene file or a Gymnasium id.",
     "agent": "The agent.",
     "seed": "The random seed.",
     "config": "A YAML file of settings.",

@@ -1,21 +1,25 @@
 """Batched MuJoCo scenes, registered as Gymnasium goal environments on import."""
 
 from functools import partial
+from pathlib import Path
 
 import gymnasium
 
 from sim_bridge import arena
 from sim_bridge.envs import GoalEnv
-from sim_bridge.scenes import HOOK
+from sim_bridge.scene_file import BUILT_IN, read_scene
 from sim_bridge.upstream import mend_joint_type_checks
 
-ENVIRONMENT_IDS = {"hook": "CuriousHook-v0", "arena": "CuriousArena-v0"}
-"""The Gymnasium id of each built-in scene."""
+
+def register_scene(id: str, file: str | Path) -> None:
+    """Let `gymnasium.make(id)` and `make_vec(id)` build the scene in `file`."""
+    scene = read_scene(file)
+    _register(id, "sim_bridge.arm:ArmVectorEnv", scene.episode_steps, scene=scene)
 
 
-def _register(name: str, batch: str, episode_steps: int, **arguments: str) -> None:
+def _register(id: str, batch: str, episode_steps: int, **arguments: object) -> None:
     gymnasium.register(
-        ENVIRONMENT_IDS[name],
+        id,
         entry_point=partial(GoalEnv, batch),
         vector_entry_point=batch,
         max_episode_steps=episode_steps,
@@ -24,5 +28,6 @@ def _register(name: str, batch: str, episode_steps: int, **arguments: str) -> No
 
 
 mend_joint_type_checks()
-_register("hook", "sim_bridge.arm:ArmVectorEnv", HOOK.episode_steps, scene="hook")
-_register("arena", "sim_bridge.arena:ArenaVectorEnv", arena.EPISODE_STEPS)
+_register("CuriousArena-v0", "sim_bridge.arena:ArenaVectorEnv", arena.EPISODE_STEPS)
+for _name, _file in BUILT_IN.items():
+    register_scene(f"Curious{_name.title()}-v0", _file)

@@ -77,8 +77,7 @@ class ArenaVectorEnv(GoalVectorEnv):
         self.portable = np.zeros((num_envs, 5), dtype=bool)
         """It follows the agent once it is touched."""
 
-    @staticmethod
-    def score(rates: Iterable[float]) -> float:
+    def score(self, rates: Iterable[float]) -> float:
         """The mean, since not every module can be learned."""
         return fmean(rates)
 

@@ -1,54 +1,117 @@
 """A table-top scene with the arm, as a batched goal environment."""
 
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from curious_agent.errors import CuriousError, unknown
+from curious_agent.errors import CuriousError
 from curious_agent.goals.arrays import Bools, Floats, Ints
-from curious_agent.goals.layout import GRIPPER
 from curious_agent.goals.modules import WorldSpec
 from sim_bridge.arm_physics import ACTION_SIZE, DEFAULT_SUBSTEP, ArmPhysics
 from sim_bridge.envs import GoalVectorEnv
+from sim_bridge.placement import Placement
 from sim_bridge.scene import Scene
-from sim_bridge.scenes import SCENES
+from sim_bridge.scene_file import read_scene
 
 
 class ArmVectorEnv(GoalVectorEnv):
     def __init__(
         self,
-        scene: str | Scene,
+        scene: str | Path | Scene,
         num_envs: int = 1,
         module: str | None = None,
         max_episode_steps: int | None = None,
         substep: float = DEFAULT_SUBSTEP,
         threads: int = 1,
-        reward: str = "sparse",
+        distractors: int | None = None,
+        shift_step: int | None = None,
         **settings: Any,
     ) -> None:
-        if isinstance(scene, str) and scene not in SCENES:
-            raise CuriousError(unknown("scene", scene, SCENES))
-        if reward != "sparse":
-            raise CuriousError(f"the arm's scenes have only the sparse reward; got {reward!r}")
-        self.scene = SCENES[scene] if isinstance(scene, str) else scene
-        self._layout, self.hints = self.scene.layout, self.scene.agent_hints()
-        steps = self.scene.episode_steps if max_episode_steps is None else max_episode_steps
-        spec = WorldSpec(self.scene.agent_modules(), self._layout.size, ACTION_SIZE, steps)
-        super().__init__(spec, num_envs, module or spec.names[-1], **settings)
-        self.physics = ArmPhysics(self.scene, num_envs, substep, threads)
+        """`distractors` and `shift_step` take the place of the scene's own numbers."""
+        scene = scene if isinstance(scene, Scene) else read_scene(scene)
+        self.scene = scene = _changed(scene, distractors, shift_step)
+        self._layout, self.hints = scene.layout, scene.agent_hints()
+        steps = scene.episode_steps if max_episode_steps is None else max_episode_steps
+        spec = WorldSpec(scene.agent_modules(), self._layout.size, ACTION_SIZE, steps)
+        super().__init__(spec, num_envs, module or list(scene.modules)[-1], **settings)
+        self.physics = ArmPhysics(scene, num_envs, substep, threads)
+        self._placement = Placement(scene)
+        self._distractors = np.zeros((num_envs, scene.distractors.count, 3))
+        self._errors = np.zeros((num_envs, len(self._layout.things), 3))
+        """Of the present reading of each position."""
+        self._sent = np.zeros((num_envs, scene.action_delay[1] + 1, ACTION_SIZE))
+        """The newest actions, newest first."""
+        self._delays = np.zeros(num_envs, dtype=int)
+        self._followed = {
+            index: self._layout.things.index(module.relative_to)
+            for index, module in enumerate(scene.modules.values())
+            if module.follow and module.relative_to
+        }
+        """For each module whose goal follows a thing: that thing."""
+
+    def score(self, rates: Iterable[float]) -> float:
+        """The worst of the modules that can be learned."""
+        return min(list(rates)[: len(self.scene.modules)])
 
     def poses(self) -> dict[str, Floats]:
-        tracked = self.physics.tracked()
-        poses = np.hstack([tracked.position[0], tracked.orientation[0]])
-        return dict(zip((GRIPPER, *self._layout.objects), poses, strict=True))
+        turns = np.tile([1.0, 0, 0, 0], (len(self._layout.things), 1))
+        turns[: 1 + len(self.scene.objects)] = self.physics.tracked().orientation[0]
+        poses = np.hstack([self._true_positions()[0], turns])
+        return dict(zip(self._layout.things, poses, strict=True))
 
     def _start(self, worlds: Ints) -> Floats:
-        self.physics.reset(worlds, self.scene.draw_starts(self.np_random, len(worlds)))
-        outcomes = self._state()[worlds][:, self.world_spec.coordinates]
-        return self.scene.draw_goals(self.np_random, outcomes)
+        scene, rng = self.scene, self.np_random
+        origins, goals = self._placement.draw(rng, len(worlds))
+        _, objects, self._distractors[worlds] = np.split(origins, [1, 1 + len(scene.objects)], 1)
+        self.physics.randomise(worlds, rng)
+        self.physics.reset(worlds, objects)
+        self._sent[worlds] = 0
+        self._delays[worlds] = rng.integers(*scene.action_delay, len(worlds), endpoint=True)
+        self._read(worlds)
+        for module, thing in self._followed.items():  # Kept as an offset: see `_offered`.
+            goals[:, module] -= self._true_positions()[worlds, thing]
+        return goals
 
     def _advance(self, actions: Floats, running: Bools) -> Bools:
-        return self.physics.step(actions, running)
+        worlds = np.flatnonzero(running)
+        self._sent[worlds] = np.hstack([actions[worlds, None], self._sent[worlds, :-1]])
+        shape = len(worlds), self.scene.distractors.count, 2
+        self._distractors[worlds, :, :2] += self.np_random.normal(
+            0, self.scene.distractors.drift, shape
+        )
+        self._read(worlds)
+        return self.physics.step(self._sent[np.arange(self.num_envs), self._delays], running)
+
+    def _read(self, worlds: Ints) -> None:
+        """Draw the sensors' errors anew."""
+        noise, shift = self.scene.sensor_noise, self.scene.sensor_shift
+        self._errors[worlds] = noise and self.np_random.normal(0, noise, self._errors[worlds].shape)
+        if shift and self.trained_steps >= shift.step:
+            self._errors[worlds, self._layout.things.index(shift.object)] += shift.offset
+
+    def _true_positions(self) -> Floats:
+        return np.hstack([self.physics.tracked().position, self._distractors])
 
     def _state(self) -> Floats:
-        return self._layout.observation(self.physics.tracked())
+        sensed = self._true_positions() + self._errors
+        return self._layout.observation(replace(self.physics.tracked(), position=sensed))
+
+    def _offered(self, state: Floats) -> Floats:
+        goals = super()._offered(state)
+        for module, thing in self._followed.items():
+            goals[:, module] += state[:, self._layout.position(self._layout.things[thing])]
+        return goals
+
+
+def _changed(scene: Scene, distractors: int | None, shift_step: int | None) -> Scene:
+    values = scene.model_dump()
+    if distractors is not None:
+        values["distractors"]["count"] = distractors
+    if shift_step is not None:
+        if not scene.sensor_shift:
+            raise CuriousError("shift_step needs a scene with a sensor_shift, such as `shift`")
+        values["sensor_shift"]["step"] = shift_step
+    return Scene.checked(values)

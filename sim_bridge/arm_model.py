@@ -1,8 +1,10 @@
 """The MuJoCo model of a scene: the stock Fetch arm, cut down to what moves and touches."""
 
 import mujoco
+import numpy as np
 
-from sim_bridge.scene import Block, Scene
+from sim_bridge.scene import TABLE_HEIGHT, Scene
+from sim_bridge.shapes import Part
 from sim_bridge.upstream import FETCH_XML
 
 GRIP_SITE = "robot0:grip"
@@ -20,24 +22,37 @@ BASE_SHIFT = (0.405, 0.48, 0.0)
 """Where the stock tasks slide the base to, m."""
 SENSORS = ("mjSENS_FRAMEPOS", "mjSENS_FRAMEQUAT", "mjSENS_FRAMELINVEL", "mjSENS_FRAMEANGVEL")
 """Read for the gripper and then for each object: 3 + 4 + 3 + 3 numbers."""
+STOCK_MASS = 2.0
+"""kg. The stock fingers squeeze as hard as suits an object of this mass."""
+SLIPPERY = 1e-3
+"""The friction of all but the objects. A contact takes the higher of two, and so the object's."""
 
 
 def build_model(scene: Scene, substep: float) -> mujoco.MjModel:
     """Compile `scene` with physics steps of `substep` seconds.
 
     `qpos` holds the arm's seven joints, the two fingers, and a free joint for each object.
+    The objects are the last bodies, each with its least mass and friction. No name of the scene's
+    gets into the model.
     """
     spec = mujoco.MjSpec.from_file(str(FETCH_XML))
     for stock_body in ("object0", "table0"):
         spec.delete(spec.body(stock_body))
     _simplify_arm(spec)
-    _add_block(spec.worldbody, scene.table)
+    low, high = np.column_stack([scene.table.corners, (0, TABLE_HEIGHT)])
+    spec.worldbody.add_geom(
+        type=mujoco.mjtGeom.mjGEOM_BOX, size=(high - low) / 2, pos=(high + low) / 2
+    )
+    for geom in spec.geoms:
+        geom.friction[0] = SLIPPERY
     _track(spec, GRIP_SITE)
-    for index, thing in enumerate(scene.objects):
+    for index, thing in enumerate(scene.objects.values()):
         body = spec.worldbody.add_body()
         body.add_joint(type=mujoco.mjtJoint.mjJNT_FREE, damping=0.01)
-        for block in thing.blocks:
-            _add_block(body, block)
+        for part in thing.parts:
+            geom = _add_part(spec, body, part)
+            geom.friction[0] = thing.friction[0]
+            _harden(geom, thing.mass[0])
         _track(spec, body.add_site(name=f"object{index}", pos=thing.tracked_point).name)
 
     spec.compiler.fusestatic = True
@@ -45,6 +60,10 @@ def build_model(scene: Scene, substep: float) -> mujoco.MjModel:
     spec.option.enableflags |= mujoco.mjtEnableBit.mjENBL_SLEEP  # Resting objects cost nothing.
     spec.option.disableflags |= mujoco.mjtDisableBit.mjDSBL_MIDPHASE  # Too few geoms to pay.
     model = spec.compile()
+    for index, thing in enumerate(scene.objects.values(), model.nbody - len(scene.objects)):
+        model.body_inertia[index] *= thing.mass[0] / model.body_mass[index]
+        model.body_mass[index] = thing.mass[0]
+    mujoco.mj_setConst(model, mujoco.MjData(model))
     model.eq_data[0, :7] = (0, 0, 0, 0, 0, 0, 1)  # Weld the palm onto the mocap target itself.
     return model
 
@@ -72,9 +91,24 @@ def _simplify_arm(spec: mujoco.MjSpec) -> None:
         body.gravcomp = float(body.mass > 0)
 
 
-def _add_block(body: mujoco.MjsBody, block: Block) -> None:
-    box = mujoco.mjtGeom.mjGEOM_BOX
-    body.add_geom(type=box, size=block.half_sizes, pos=block.centre, mass=block.mass)
+def _add_part(spec: mujoco.MjSpec, body: mujoco.MjsBody, part: Part) -> mujoco.MjsGeom:
+    geom = body.add_geom(pos=part.position, quat=part.quaternion)
+    if part.shape == "hull":
+        mesh = spec.add_mesh(name=f"hull{len(spec.meshes)}", uservert=np.ravel(part.vertices))
+        geom.type, geom.meshname = mujoco.mjtGeom.mjGEOM_MESH, mesh.name
+    else:
+        geom.type = getattr(mujoco.mjtGeom, f"mjGEOM_{part.shape.upper()}")
+        geom.size = part.half_sizes
+    if part.share:
+        geom.mass = part.share
+    return geom
+
+
+def _harden(geom: mujoco.MjsGeom, mass: float) -> None:
+    """Contacts give in proportion to 1 / mass, so fingers would close through a light object."""
+    if mass < STOCK_MASS:
+        geom.solimp[:2] = 1 - (1 - geom.solimp[:2]) * mass / STOCK_MASS
+        geom.priority = 1  # Its own numbers count, not the mean with the other geom's.
 
 
 def _track(spec: mujoco.MjSpec, site: str) -> None:

@@ -31,7 +31,7 @@ class ArmPhysics:
         """`substep` is in seconds. `threads` changes only the speed; 0 uses every core."""
         self._substeps = stepping.substeps_in(CONTROL_PERIOD, substep, LONGEST_SUBSTEP)
         model = build_model(scene, substep)
-        self._workspace = scene.workspace
+        self._workspace, self._objects = scene.workspace.corners, list(scene.objects.values())
         # The target is the palm's. Pointing down, the palm is this far above the grip point.
         self._palm_offset = np.array([0, 0, model.site(GRIP_SITE).pos[0]])
         self._home = self._settle_at_start(build_model(scene, 0.002))
@@ -39,6 +39,23 @@ class ArmPhysics:
         self._qpos, self._qvel, self._ctrl = self.batch.qpos, self.batch.qvel, self.batch.ctrl
         self._target = self.batch.mocap_pos[:, 0]
         self._sensors = self.batch.sensordata.reshape(worlds, 1 + len(scene.objects), -1)
+
+    def randomise(self, worlds: Ints, rng: np.random.Generator) -> None:
+        """Draw each mass and friction that the scene gives as a range. Call before `reset`."""
+        model, expand = self.batch.model, self.batch.expand
+        for body, thing in enumerate(self._objects, model.nbody - len(self._objects)):
+            if np.ptp(thing.friction):
+                geoms = np.flatnonzero(model.geom_bodyid == body)
+                expand("geom_friction")[worlds[:, None], geoms, 0] = rng.uniform(
+                    *thing.friction, (len(worlds), 1)
+                )
+            if np.ptp(thing.mass):
+                masses = expand("body_mass")[worlds, body] = rng.uniform(*thing.mass, len(worlds))
+                inertia = model.body_inertia[body] / model.body_mass[body]
+                expand("body_inertia")[worlds, body] = masses[:, None] * inertia
+        if any(np.ptp(thing.mass) for thing in self._objects):
+            self.batch.set_const(worlds)
+            expand("eq_data")[worlds] = model.eq_data  # That has moved the weld on the palm.
 
     def reset(self, worlds: Ints, origins: Floats) -> None:
         """Give `worlds` a fresh state, with their objects at `origins` (len(worlds), O, 3)."""
@@ -52,7 +69,7 @@ class ArmPhysics:
     def step(self, actions: Floats, worlds: Bools) -> Bools:
         """Advance `worlds` by one control period. Returns which diverged and need a reset."""
         grip = self._sensors[:, 0, :3] + TARGET_STEP * actions[:, :3]
-        self._target[:] = grip.clip(self._workspace.low, self._workspace.high) + self._palm_offset
+        self._target[:] = grip.clip(*self._workspace) + self._palm_offset
         self._ctrl[:] = self._qpos[:, FINGERS] + actions[:, 3:]
         return stepping.step(self.batch, worlds, self._substeps, CURRENT)
 

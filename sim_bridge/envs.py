@@ -14,11 +14,11 @@ from gymnasium.vector.utils import batch_space
 
 from curious_agent.errors import CuriousError, unknown
 from curious_agent.goals.arrays import Bools, Floats, Ints
-from curious_agent.goals.modules import Hint, WorldSpec
+from curious_agent.goals.modules import Hint, WorldSpec, distance, is_met
 
 Observation = dict[str, Floats]
 Info = dict[str, Any]
-OPTIONS = ("module", "endless")
+OPTIONS = ("module", "endless", "trained_steps")
 
 
 class GoalVectorEnv(VectorEnv[Observation, Floats, Any], ABC):
@@ -65,10 +65,9 @@ class GoalVectorEnv(VectorEnv[Observation, Floats, Any], ABC):
     def poses(self) -> dict[str, Floats]:
         """Of each thing in the first world: x, y, z in m, then a quaternion w, x, y, z."""
 
-    @staticmethod
-    def score(rates: Iterable[float]) -> float:
+    @abstractmethod
+    def score(self, rates: Iterable[float]) -> float:
         """What a target is compared with, given each module's success rate."""
-        return min(rates)
 
     @abstractmethod
     def _start(self, worlds: Ints) -> Floats:
@@ -82,6 +81,10 @@ class GoalVectorEnv(VectorEnv[Observation, Floats, Any], ABC):
     def _state(self) -> Floats:
         """(W, D)."""
 
+    def _offered(self, state: Floats) -> Floats:
+        """(W, N, K): each module's goal in `state`."""
+        return self._goals.copy()
+
     def reset(
         self, *, seed: int | None = None, options: Info | None = None
     ) -> tuple[Observation, Info]:
@@ -92,9 +95,11 @@ class GoalVectorEnv(VectorEnv[Observation, Floats, Any], ABC):
         names = np.atleast_1d(options.get("module", self._default_module))
         self._modules[:] = [self.world_spec.index(str(name)) for name in names]
         self._terminates = self.world_spec.ends_on_success and not options.get("endless")
+        self.trained_steps: int = options.get("trained_steps", 0)
         self._restart(np.arange(self.num_envs))
         self._ended = np.zeros(self.num_envs, dtype=bool)
-        return self._observe(), self._info(diverged=self._ended.copy())
+        observation, offered = self._observe()
+        return observation, self._info(observation, offered, diverged=self._ended.copy())
 
     def step(self, actions: Floats) -> tuple[Observation, Floats, Bools, Bools, Info]:
         if self._ended is None:
@@ -110,37 +115,46 @@ class GoalVectorEnv(VectorEnv[Observation, Floats, Any], ABC):
         if restarting.any():
             self._restart(np.flatnonzero(restarting))
 
-        observation = self._observe()
-        distances = _distance(observation["achieved_goal"], observation["desired_goal"])
-        met = distances <= self.world_spec.tolerances[self._modules]
+        observation, offered = self._observe()
+        outcomes, goals = observation["achieved_goal"], observation["desired_goal"]
+        met = self.world_spec.is_met(observation["observation"], self._modules, goals)
         self._streak = np.where(running, (self._streak + 1) * met, self._streak)
-        info = self._info(diverged)
+        info = self._info(observation, offered, diverged)
         terminated = info["is_success"] & self._terminates
         truncated = diverged | (self._elapsed >= self.world_spec.episode_steps)
         self._ended = terminated | truncated | (self._ended & ~restarting)
-        rewards = self.world_spec.reward(distances, self._modules, info["is_success"])
+        rewards = self.world_spec.reward(outcomes, goals, met, info["is_success"])
         return observation, rewards * running, terminated, truncated, info  # A reset earns 0.
 
     def compute_reward(self, achieved_goal: Floats, desired_goal: Floats, info: Any) -> Floats:
         """For the first world's module. A dense reward leaves out the bonus for success."""
-        distances = _distance(np.asarray(achieved_goal), np.asarray(desired_goal))
-        return self.world_spec.reward(distances, self._modules[0], np.zeros(distances.shape, bool))
+        module = self.world_spec.modules[self._modules[0]]
+        outcomes, goals = np.asarray(achieved_goal), np.asarray(desired_goal)
+        met = is_met(outcomes, goals, module.tolerance)
+        if module.clearance:
+            met &= distance(_grippers(info), goals) >= module.clearance
+        return self.world_spec.reward(outcomes, goals, met, np.zeros_like(met))
 
     def _restart(self, worlds: Ints) -> None:
         self._goals[worlds] = self._start(worlds)
         self._elapsed[worlds] = self._streak[worlds] = 0
 
-    def _observe(self) -> Observation:
+    def _observe(self) -> tuple[Observation, Floats]:
+        """With each module's goal."""
         state = self._state()
-        return {
+        offered = self._offered(state)
+        observation = {
             "observation": state,
             "achieved_goal": self.world_spec.outcome(state, self._modules),
-            "desired_goal": self._goals[np.arange(self.num_envs), self._modules],
+            "desired_goal": offered[np.arange(self.num_envs), self._modules],
         }
+        return observation, offered
 
-    def _info(self, diverged: Bools) -> Info:
+    def _info(self, observation: Observation, offered: Floats, diverged: Bools) -> Info:
         success = self._streak >= self.success_steps
-        info = {"is_success": success, "diverged": diverged, "goals": self._goals.copy()}
+        info = {"is_success": success, "diverged": diverged, "goals": offered}
+        for hand in {module.hand for module in self.world_spec.modules if module.hand}:
+            info["gripper"] = observation["observation"][:, hand]
         return info | {f"_{key}": np.ones_like(success) for key in info}  # Gymnasium's masks.
 
 
@@ -175,8 +189,14 @@ class GoalEnv(gymnasium.Env[Observation, Floats]):
         return False
 
 
-def _distance(outcomes: Floats, goals: Floats) -> Floats:
-    return np.asarray(np.linalg.norm(outcomes - goals, axis=-1))
+def _grippers(info: Any) -> Floats:
+    """From the info of a step, or from a sequence of them."""
+    try:
+        return np.array(info["gripper"] if isinstance(info, dict) else [i["gripper"] for i in info])
+    except (KeyError, TypeError):
+        raise CuriousError(
+            "this module's reward depends on where the gripper is, so it needs the step's info"
+        ) from None
 
 
 def _first(batched: Info) -> Info:

@@ -1,135 +1,202 @@
-"""A table-top scene as plain data, and the starts and goals drawn from it. Lengths are in m."""
+"""A table-top scene as checked data. docs/scene-files.md describes each key. Lengths are in m."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from graphlib import CycleError, TopologicalSorter
+from typing import Annotated, Any, Self
 
 import numpy as np
+from pydantic import BeforeValidator, Field, model_validator
 
-from curious_agent.errors import CuriousError
-from curious_agent.goals.arrays import Bools, Floats
+from curious_agent.errors import unknown
 from curious_agent.goals.layout import GRIPPER, ArmLayout
-from curious_agent.goals.modules import Hint, Module, is_met
+from curious_agent.goals.modules import Hint, Module
+from curious_agent.settings import Name, Settings
+from sim_bridge.regions import Area, AsRange, Region, Regions, Span, Vector, Volume, as_list
+from sim_bridge.shapes import Part
 
-Vector = tuple[float, float, float]
-ORIGIN: Vector = (0.0, 0.0, 0.0)
-GRIPPER_START: Vector = (1.342, 0.749, 0.535)
-MAX_DRAWS = 1000
-"""How often a start or goal is redrawn before the scene is held to be impossible."""
+GRIPPER_START = (1.342, 0.749, 0.535)
+TABLE_HEIGHT = 0.4
+MAX_OBJECTS, MAX_PARTS, MAX_MODULES, MAX_DISTRACTORS = 64, 256, 256, 256
 
-
-@dataclass(frozen=True)
-class Region:
-    """An axis-aligned box."""
-
-    low: Vector
-    high: Vector
-
-    def draw(self, rng: np.random.Generator, count: int) -> Floats:
-        return rng.uniform(self.low, self.high, (count, 3))
-
-    def contains(self, points: Floats) -> Bools:
-        return np.asarray(((points >= self.low) & (points <= self.high)).all(axis=-1))
+Mass = Annotated[float, Field(ge=0.005, le=100)]
+Friction = Annotated[float, Field(ge=0.01, le=10)]
+Delay = Annotated[int, Field(ge=0, le=25)]
+Tolerance = Annotated[float, Field(ge=0.001, le=1)]
 
 
-@dataclass(frozen=True)
-class Block:
-    """A solid cuboid."""
+class Start(Area):
+    """Where an object's origin starts. It rests on the table."""
 
-    half_sizes: Vector
-    centre: Vector = ORIGIN
-    mass: float = 0.0
+    x: Span = (1.192, 1.492)
+    y: Span = (0.599, 0.899)
+    relative_to: Name | None = None
+    within: Area | None = None
+
+    @model_validator(mode="after")
+    def _check_axes(self) -> Self:
+        if self.relative_to and not {"x", "y"} <= self.model_fields_set:
+            raise ValueError("with relative_to, give both x and y")
+        return self
+
+
+class SceneObject(Settings):
+    """A free rigid body."""
+
+    parts: list[Part] = Field(min_length=1, max_length=MAX_PARTS)
+    mass: Annotated[tuple[Mass, Mass], *AsRange] = (2, 2)
     """kg."""
-
-
-@dataclass(frozen=True)
-class SceneObject:
-    """A free rigid body. It starts upright and at rest."""
-
-    name: str
-    blocks: tuple[Block, ...]
-    start: Region
-    """Where its origin starts, relative to that of `anchor`."""
-    anchor: str = GRIPPER
-    within: Region = Region((-np.inf,) * 3, (np.inf,) * 3)
-    """A start outside this region of the scene's frame is redrawn."""
-    tracked_point: Vector = ORIGIN
+    friction: Annotated[tuple[Friction, Friction], *AsRange] = (1, 1)
+    start: Start = Start()
+    tracked_point: Vector = (0, 0, 0)
     """The point that observations and goals refer to, in the object's frame."""
 
+    @model_validator(mode="after")
+    def _check_shares(self) -> Self:
+        if len({part.share is None for part in self.parts}) > 1:
+            raise ValueError("give every part a share, or none")
+        return self
 
-@dataclass(frozen=True)
-class SceneModule:
+
+class SceneModule(Settings):
     """The task of bringing the gripper or an object to a goal."""
 
-    name: str
-    moves: str
-    goals: Region
-    """Where goals lie, relative to where the moved thing starts."""
-    tolerance: float = 0.05
+    moves: Name
+    goal: Regions
+    relative_to: Name | None = None
+    follow: bool = False
+    """The goal moves along with what it is relative to."""
+    tolerance: Tolerance = 0.05
+    gripper_clearance: float = Field(default=0, ge=0, le=1)
+
+    @model_validator(mode="after")
+    def _check_combination(self) -> Self:
+        if self.follow and self.relative_to in (None, self.moves):
+            raise ValueError("to follow, a goal must be relative_to something else than it moves")
+        if self.gripper_clearance and self.moves == GRIPPER:
+            raise ValueError("only a module that moves an object can have a gripper_clearance")
+        return self
 
 
-@dataclass(frozen=True)
-class SceneHint:
-    """Before `module`, aim `after` at `offset` from the thing that `module` moves."""
+class SceneHint(Settings):
+    """Before a module, aim `after` at `offset` from the thing that the module moves."""
 
-    module: str
-    after: str
+    after: Name
+    offset: Vector = (0, 0, 0)
+
+
+class Distractors(Settings):
+    """Cubes that drift by themselves and that nothing can touch. Each is a module."""
+
+    count: int = Field(default=0, ge=0, le=MAX_DISTRACTORS)
+    start: Annotated[list[Area], BeforeValidator(as_list)] = Field(
+        default=[Area(x=(1.79, 1.91), y=(0.68, 1.02))], min_length=1, max_length=MAX_DISTRACTORS
+    )
+    """Of each in turn. The last serves all that follow."""
+    drift: float = Field(default=0.005, ge=0, le=0.1)
+    """Standard deviation of a step in x and in y."""
+    goal: Regions = Field(default=[Region(x=Start().x, y=Start().y)])
+
+
+class SensorShift(Settings):
+    """From a step of training on, the position of `object` reads wrong by `offset`."""
+
+    object: Name
     offset: Vector
+    step: int = Field(ge=0)
 
 
-@dataclass(frozen=True)
-class Scene:
-    table: Block
-    workspace: Region
+class Scene(Settings):
+    episode_steps: int = Field(default=50, ge=1, le=10_000)
+    table: Area = Area(x=(1.05, 2.25), y=(0.3, 1.2))
+    workspace: Volume = Volume(x=(1.1, 1.6), y=(0.4, 1.1), z=(0.42, 0.95))
     """Where the gripper may be sent."""
-    objects: tuple[SceneObject, ...]
-    modules: tuple[SceneModule, ...]
-    hints: tuple[SceneHint, ...] = ()
-    episode_steps: int = 50
+    objects: dict[Name, SceneObject] = Field(default={})
+    spacing: float = Field(default=0, ge=0, le=2)
+    """Seen from above, objects start at least this far from each other and from the gripper."""
+    modules: dict[Name, SceneModule] = Field(min_length=1)
+    hints: dict[Name, SceneHint] = Field(default={})
+    distractors: Distractors = Distractors()
+    sensor_noise: float = Field(default=0, ge=0, le=0.1)
+    """Standard deviation of each coordinate of a position."""
+    sensor_shift: SensorShift | None = None
+    action_delay: Annotated[tuple[Delay, Delay], *AsRange] = (0, 0)
+    """Steps."""
 
     @property
     def layout(self) -> ArmLayout:
-        return ArmLayout(tuple(thing.name for thing in self.objects))
+        numbers = range(1, self.distractors.count + 1)
+        return ArmLayout(tuple(self.objects), tuple(f"distractor_{number}" for number in numbers))
+
+    @property
+    def all_modules(self) -> dict[str, SceneModule]:
+        """With one for each distractor."""
+        goal = self.distractors.goal
+        return self.modules | {
+            name: SceneModule(moves=name, goal=goal) for name in self.layout.markers
+        }
+
+    @property
+    def placing_order(self) -> list[str]:
+        """The objects, each after the one that its start is relative to."""
+        anchors = {name: [thing.start.relative_to] for name, thing in self.objects.items()}
+        return [name for name in TopologicalSorter[Any](anchors).static_order() if name in anchors]
 
     def agent_modules(self) -> tuple[Module, ...]:
         """The modules in terms of the observation, which is all that an agent knows."""
+        position = self.layout.position
         return tuple(
-            Module(module.name, self.layout.position(module.moves), module.tolerance)
-            for module in self.modules
+            Module(
+                name,
+                position(module.moves),
+                module.tolerance,
+                self.sensor_noise,
+                hand=position(GRIPPER) if module.gripper_clearance else (),
+                clearance=module.gripper_clearance,
+            )
+            for name, module in self.all_modules.items()
         )
 
     def agent_hints(self) -> tuple[Hint, ...]:
-        coordinates = {module.name: module.coordinates for module in self.agent_modules()}
         return tuple(
-            Hint(hint.module, hint.after, coordinates[hint.module], hint.offset)
-            for hint in self.hints
+            Hint(name, hint.after, self.layout.position(self.modules[name].moves), hint.offset)
+            for name, hint in self.hints.items()
         )
 
-    def draw_starts(self, rng: np.random.Generator, count: int) -> Floats:
-        """The origin of each object in `count` worlds, (count, O, 3)."""
-        starts = np.empty((0, len(self.objects), 3))
-        for _ in range(MAX_DRAWS):
-            offsets = {thing.name: thing.start.draw(rng, count) for thing in self.objects}
-            origins = np.stack([self._origin(thing.name, offsets) for thing in self.objects], 1)
-            inside = [thing.within.contains(origins[:, i]) for i, thing in enumerate(self.objects)]
-            starts = np.concatenate([starts, origins[np.all(inside, axis=0)]])
-            if len(starts) >= count:
-                return starts[:count]
-        raise CuriousError("the scene's objects never start within their regions")
+    @model_validator(mode="after")
+    def _check_whole(self) -> Self:
+        self._check_names()
+        try:
+            _ = self.placing_order
+        except CycleError as error:
+            names = error.args[1]
+            raise ValueError(
+                f"objects.{names[0]}.start.relative_to: goes in a circle, {' > '.join(names)}"
+            ) from None
+        if not np.ptp(self.table.corners, axis=0).all():
+            raise ValueError("table: x and y must each be a range, [low, high]")
+        if not self.workspace.contains(np.array(GRIPPER_START)):
+            raise ValueError(f"workspace: must contain the gripper's start, {list(GRIPPER_START)}")
+        return self
 
-    def draw_goals(self, rng: np.random.Generator, outcomes: Floats) -> Floats:
-        """A goal (W, N, 3) for each module that its starting outcome (W, N, 3) does not meet."""
-        goals = outcomes.copy()
-        for i, module in enumerate(self.modules):
-            for _ in range(MAX_DRAWS):
-                met = is_met(outcomes[:, i], goals[:, i], module.tolerance)
-                if not met.any():
-                    break
-                goals[met, i] = outcomes[met, i] + module.goals.draw(rng, int(met.sum()))
-            else:
-                raise CuriousError(f"every goal of module {module.name!r} is met at the start")
-        return goals
+    def _check_names(self) -> None:
+        things = [GRIPPER, *self.objects]
+        for group, names in (("objects", self.objects), ("modules", self.modules)):
+            for name in names.keys() & {*self.layout.markers, *[GRIPPER][: group == "objects"]}:
+                raise ValueError(f"{group}.{name}: that name is taken; choose another")
+        for name, thing in self.objects.items():
+            _check_known(
+                f"objects.{name}.start.relative_to", "object", thing.start.relative_to, things
+            )
+        for name, module in self.modules.items():
+            _check_known(f"modules.{name}.moves", "object", module.moves, things)
+            _check_known(f"modules.{name}.relative_to", "object", module.relative_to, things)
+        for name, hint in self.hints.items():
+            _check_known("hints", "module", name, self.modules)
+            _check_known(f"hints.{name}.after", "module", hint.after, self.modules)
+        if self.sensor_shift:
+            _check_known("sensor_shift.object", "object", self.sensor_shift.object, things)
 
-    def _origin(self, name: str, offsets: dict[str, Floats]) -> Floats:
-        if name == GRIPPER:
-            return np.array(GRIPPER_START)
-        anchor = self.objects[self.layout.objects.index(name)].anchor
-        return self._origin(anchor, offsets) + offsets[name]
+
+def _check_known(key: str, kind: str, name: str | None, valid: Iterable[str]) -> None:
+    if name is not None and name not in valid:
+        raise ValueError(f"{key}: {unknown(kind, name, valid)}")

@@ -8,10 +8,11 @@ from statistics import fmean, median
 from curious_agent.app import plots
 from curious_agent.app.trials import Trial, run_trials
 from curious_agent.errors import CuriousError
-from curious_agent.runs.config import Values, merged
+from curious_agent.runs.config import merged
 from curious_agent.runs.folder import RunFolder
 from curious_agent.runs.metrics import Row
 from curious_agent.runs.storage import write_atomically
+from curious_agent.settings import Values
 
 AGENTS = ("default", "cwyc", "oracle", "ddpg-her", "sac", "hiro", "icm-s", "icm-e")
 DISCOVERERS = ("default", "cwyc")

@@ -1,6 +1,8 @@
 """What a user asks to be trained, by whichever interface."""
 
+import json
 import os
+import re
 import time
 from pathlib import Path
 from secrets import token_hex
@@ -9,17 +11,17 @@ from typing import Any, Self
 from pydantic import BaseModel, Field
 
 from curious_agent.errors import CuriousError
-from curious_agent.runs.config import Config, Values, flattened, merged, nested, resolve, resumed
+from curious_agent.runs.config import flattened, merged, nested, resolve
 from curious_agent.runs.config_file import read_config
 from curious_agent.runs.folder import RunFolder
-from curious_agent.runs.storage import Stored
+from curious_agent.settings import Values
 
 PathLike = str | os.PathLike[str]
 STOP_FLAGS = ("steps", "seconds", "target")
 FLAGS = ("world", "agent", "seed", *STOP_FLAGS)
 """The settings that have an argument of their own, in every interface."""
-NULL = "null"
-"""Stands for None, which a ROS parameter cannot be."""
+AS_JSON = "json:"
+"""Starts a ROS parameter that holds what no parameter can: None, or a list of any kind."""
 
 
 class Request(BaseModel):
@@ -36,13 +38,13 @@ class Request(BaseModel):
             return RunFolder(self.out.expanduser())
         if self.resume:
             raise CuriousError("to resume a run, name its folder (--out)")
-        date = time.strftime("%Y%m%d-%H%M%S")
-        return RunFolder(Path("runs", f"{resolve(self.values).world}-{date}-{token_hex(2)}"))
+        name = re.sub(r"[^\w-]", "_", Path(resolve(self.values).world).stem)
+        return RunFolder(Path("runs", f"{name}-{time.strftime('%Y%m%d-%H%M%S')}-{token_hex(2)}"))
 
     def to_parameters(self) -> dict[str, Any]:
         """As ROS parameters: each setting by its dotted name, `run`, `resume` and `started`."""
         resolve(self.values)  # What is not valid may not fit in a parameter.
-        settings = {key: NULL if v is None else v for key, v in flattened(self.values).items()}
+        settings = {key: _as_parameter(value) for key, value in flattened(self.values).items()}
         run = str(self.folder().path.absolute())
         return settings | {"run": run, "resume": self.resume, "started": self.started}
 
@@ -52,20 +54,26 @@ class Request(BaseModel):
     ) -> Self:
         """The inverse of `to_parameters`. Any may be left out, and `config` may name a file."""
         started = rest.pop("started", time.monotonic())
-        settings = [nested(key, None if value == NULL else value) for key, value in rest.items()]
+        settings = [nested(key, _from_parameter(value)) for key, value in rest.items()]
         values = given_values(None if config is None else str(config), *settings)
         out = None if run is None else Path(str(run))
         return cls(values=values, out=out, resume=resume, started=started)
 
-    def config(self, saved: Stored | None) -> Config:
-        if saved:
-            return resumed(resolve(saved.header["config"]), self.values)
-        return resolve(self.values)
+
+def _as_parameter(value: object) -> object:
+    return value if isinstance(value, str | int | float) else AS_JSON + json.dumps(value)
+
+
+def _from_parameter(value: object) -> object:
+    if isinstance(value, str) and value.startswith(AS_JSON):
+        return json.loads(value.removeprefix(AS_JSON))
+    return value
 
 
 def given_values(config: PathLike | Values | None, *overrides: Values, **flags: object) -> Values:
     """A config file or dict, then `overrides`, then those of the `FLAGS` that are not None."""
     flags = {name: value for name, value in flags.items() if value is not None}
+    flags |= {name: os.fspath(value) for name, value in flags.items() if isinstance(value, Path)}
     stop = {name: flags.pop(name) for name in STOP_FLAGS if name in flags}
     base = (
         read_config(Path(config).expanduser()) if isinstance(config, str | os.PathLike) else config

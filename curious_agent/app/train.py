@@ -9,17 +9,18 @@ import torch
 from threadpoolctl import threadpool_limits
 
 from curious_agent.app.request import PathLike, Request, given_values
+from curious_agent.app.setup import new_run, resumed_run
 from curious_agent.app.signals import noting_stop_signals
 from curious_agent.app.worlds import make_test_world, make_world
 from curious_agent.runs import embedded
-from curious_agent.runs.config import Values
 from curious_agent.runs.run import Run, Status
+from curious_agent.settings import Values
 
 Watcher = Callable[[Status], None]
 
 
 def train(
-    world: str | None = None,
+    world: str | Path | None = None,
     *,
     agent: str | None = None,
     seed: int | None = None,
@@ -46,7 +47,7 @@ def train_embedded(request: Request, watch: Watcher | None = None) -> Status:
     watch = watch or (lambda _: None)
     with noting_stop_signals() as signals, opened(request) as run:
         config = run.briefing.config
-        world = make_world(config.world, config.scene, config.worlds, config.seed)
+        world = make_world(run.briefing.blueprint, config.worlds, config.seed)
         for _ in embedded.rounds(run, world):
             if signals or run.ended:
                 break
@@ -62,14 +63,15 @@ def train_embedded(request: Request, watch: Watcher | None = None) -> Status:
 def opened(request: Request) -> Iterator[Run]:
     """The run that `request` asks for, new or resumed, with its folder locked."""
     folder = request.folder()
-    if not folder.path.exists():  # A mistake should leave no empty folder behind.
-        config = request.config(None)
-        make_world(config.world, config.scene, 1, config.seed)
+    # A mistake should leave no empty folder behind.
+    new = None if folder.path.exists() else new_run(request.values)
     with folder.locked(), _one_thread():
         saved = folder.checkpoint(request.resume)
-        config = request.config(saved)
-        world = make_test_world(config.world, config.scene, config.evaluation.episodes, config.seed)
-        yield Run(config, folder, world, request.started, saved)
+        config, blueprint = (
+            resumed_run(saved, request.values) if saved else new or new_run(request.values)
+        )
+        world = make_test_world(blueprint, config.evaluation.episodes, config.seed)
+        yield Run(config, blueprint, folder, world, request.started, saved)
 
 
 @contextmanager

@@ -11,8 +11,9 @@ from typing import NamedTuple
 from curious_agent.app.request import Request
 from curious_agent.app.signals import noting_stop_signals
 from curious_agent.errors import CuriousError
-from curious_agent.runs.config import Values, resolve
+from curious_agent.runs.config import resolve
 from curious_agent.runs.metrics import Row
+from curious_agent.settings import Values
 
 
 class Trial(NamedTuple):

@@ -77,7 +77,9 @@ def _takes_request(command: Callable[..., None]) -> Callable[..., None]:
 @main.command()
 @_takes_request
 def train(request: "Request") -> None:
-    """Learn the skills of WORLD, the scene `hook` or `arena`.
+    """Learn the skills of WORLD, a scene, a scene file or a Gymnasium id.
+
+    The built-in scenes are hook, cubes, pick, shift and arena.
 
     With no --steps, --seconds or --target, it stops at success 0.9 (in the arena, a mean of 0.65)
     or after 1.2M steps.
@@ -105,12 +107,15 @@ def stack(request: "Request", namespace: str, network: bool) -> None:
 @click.option("--episodes", default=200, show_default=True, metavar="N", help="For each module.")
 @click.option("--seed", default=0, show_default=True, metavar="N", help="Of the starts and goals.")
 @click.option("--substep", type=float, metavar="SECONDS", help="Test at another physics step.")
+@click.option("--env", metavar="GYM_ID", help="Test on this Gymnasium environment's goal instead.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-def evaluate(run: Path, episodes: int, seed: int, substep: float | None, as_json: bool) -> None:
+def evaluate(
+    run: Path, episodes: int, seed: int, substep: float | None, env: str | None, as_json: bool
+) -> None:
     """Measure the success of the policy in the folder RUN."""
     from curious_agent.app.evaluate import evaluate
 
-    success = evaluate(run, episodes=episodes, seed=seed, substep=substep)
+    success = evaluate(run, episodes=episodes, seed=seed, substep=substep, env=env)
     if as_json:
         click.echo(json.dumps({"success": success, "episodes": episodes}))
         return

@@ -1,10 +1,12 @@
 """Trained actors, in NumPy: from an observation, a module and a goal to an action."""
 
 from collections.abc import Callable
+from typing import Protocol
 
 import numpy as np
 
 from curious_agent.control.encoder import encode, encode_for_worker
+from curious_agent.control.guide import Aims
 from curious_agent.goals.arrays import Arrays, Floats, Ints, section
 from curious_agent.goals.modules import WorldSpec
 
@@ -47,14 +49,29 @@ class Experts:
         return noise(means, rest.clip(*LOG_DEVIATIONS) if rest.size else None)
 
 
+class Actor(Protocol):
+    def step(self, observations: Floats, aims: Aims, noise: Noise) -> Floats: ...
+
+
 class FlatActor:
     def __init__(self, spec: WorldSpec, arrays: Arrays) -> None:
         self._spec, self._scales = spec, section("scales", arrays)
         self._experts = Experts(section("actor", arrays), spec.action_size)
 
-    def step(self, observations: Floats, modules: Ints, goals: Floats, noise: Noise) -> Floats:
-        inputs = encode(self._spec, self._scales, observations, modules, goals)
-        return self._experts.actions(inputs, modules, noise)
+    def step(self, observations: Floats, aims: Aims, noise: Noise) -> Floats:
+        inputs = encode(self._spec, self._scales, observations, aims.modules, aims.goals)
+        return self._experts.actions(inputs, aims.modules, noise)
+
+
+class AllGoalsActor(FlatActor):
+    """Pursues the goals of all modules at once."""
+
+    def __init__(self, spec: WorldSpec, arrays: Arrays) -> None:
+        super().__init__(spec.as_one_module(), arrays)
+
+    def step(self, observations: Floats, aims: Aims, noise: Noise) -> Floats:
+        goals = aims.offered.reshape(len(observations), -1)
+        return super().step(observations, Aims(0 * aims.modules, goals, goals[:, None]), noise)
 
 
 class HierarchicalActor:
@@ -66,8 +83,9 @@ class HierarchicalActor:
         self._worker = Experts(section("actor", arrays), spec.action_size)
         self._steps = 0
 
-    def step(self, observations: Floats, modules: Ints, goals: Floats, noise: Noise) -> Floats:
+    def step(self, observations: Floats, aims: Aims, noise: Noise) -> Floats:
         """Each row is the action and then, for replay, the way to the manager's sub-goal."""
+        modules, goals, _ = aims
         spec, places = self._spec, scaled_outcomes(self._spec, observations)
         if self._steps % MANAGER_PERIOD == 0:
             inputs = encode(spec, self._scales, observations, modules, goals)

@@ -14,7 +14,7 @@ from curious_agent.control.learner import Learner, expert_weights
 from curious_agent.control.settings import LearnerSettings, ReplaySettings
 from curious_agent.errors import CuriousError
 from curious_agent.goals.arrays import Arrays, Floats, Ints, Stateful, prefixed
-from curious_agent.goals.modules import WorldSpec
+from curious_agent.goals.modules import Judge, WorldSpec
 from curious_agent.goals.rounds import random_stream
 
 RANDOM_CANDIDATES = 8
@@ -27,11 +27,16 @@ class HiroLearner(Learner):
     """The experts are the managers. One worker serves them all."""
 
     def __init__(
-        self, spec: WorldSpec, settings: LearnerSettings, replay: ReplaySettings, seed: int
+        self,
+        spec: WorldSpec,
+        settings: LearnerSettings,
+        replay: ReplaySettings,
+        seed: int,
+        judge: Judge | None = None,
     ) -> None:
         if spec.episode_steps < MANAGER_PERIOD:
             raise CuriousError(f"hiro needs training episodes of {MANAGER_PERIOD} actions or more")
-        super().__init__(spec, settings, replay, seed)
+        super().__init__(spec, settings, replay, seed, judge)
         inputs = spec.observation_size + spec.coordinates.size
         self.worker = DDPG(inputs, spec.action_size, settings, random_stream(seed, "worker", 0))
 
@@ -43,7 +48,8 @@ class HiroLearner(Learner):
     def worker_batch(self, rng: np.random.Generator, count: int) -> Batch:
         """Its reward is minus the distance that is left to the sub-goal."""
         spec, replay, scales = self._spec, self._replay, self._normaliser.scales()
-        episodes, steps = rng.integers((len(replay), spec.episode_steps), size=(count, 2)).T
+        episodes = rng.integers(len(replay), size=count)
+        steps = rng.integers(replay["lengths"][episodes])
         before, after = (replay["observations"][episodes, time] for time in (steps, steps + 1))
         actions, ways = np.split(replay["actions"][episodes, steps], [spec.action_size], axis=1)
         left = ways + scaled_outcomes(spec, before) - scaled_outcomes(spec, after)
@@ -73,6 +79,7 @@ class HiroLearner(Learner):
             next_observations=after[:, -1],
             rewards=played.rewards.reshape(shape).mean(axis=1),
             terminal=played.terminal.reshape(shape).max(axis=1),
+            fatal=played.fatal.reshape(shape).max(axis=1),
         )
         return self._encoded(period)
 

@@ -12,7 +12,7 @@ from curious_agent.control.replay import Replay, Transitions
 from curious_agent.control.sac import SAC
 from curious_agent.control.settings import LearnerSettings, ReplaySettings
 from curious_agent.goals.arrays import Arrays, Composite, Floats, Ints, Stateful, prefixed
-from curious_agent.goals.modules import WorldSpec
+from curious_agent.goals.modules import Judge, WorldSpec
 from curious_agent.goals.rounds import Episodes, Progress, random_stream
 from curious_agent.neural.normaliser import Normaliser
 
@@ -21,12 +21,17 @@ class Learner(Composite):
     """Trains its experts: one M-UVFA for all modules, or an actor and critic for each."""
 
     def __init__(
-        self, spec: WorldSpec, settings: LearnerSettings, replay: ReplaySettings, seed: int
+        self,
+        spec: WorldSpec,
+        settings: LearnerSettings,
+        replay: ReplaySettings,
+        seed: int,
+        judge: Judge | None = None,
     ) -> None:
         self._spec, self._settings, self._seed = spec, settings, seed
         self._normaliser = Normaliser(spec.observation_size)
         chosen, recorded = self._action_sizes()
-        self._replay = Replay(spec, replay, recorded)
+        self._replay = Replay(spec, replay, recorded, judge)
         algorithm = SAC if settings.algorithm == "sac" else DDPG
         rng = random_stream(seed, "weights", 0)
         self._experts: list[ActorCritic] = [
@@ -37,9 +42,9 @@ class Learner(Composite):
     def learn(self, episodes: Episodes, progress: Progress) -> None:
         """Store `episodes`, and train in proportion to their steps on modules drawn by the odds."""
         self._replay.store(episodes, progress.curiosity)
-        self._normaliser.update(episodes.observations)
+        self._normaliser.update(episodes.seen)
         settings, rng = self._settings, random_stream(self._seed, "replay", episodes.round)
-        updates = math.ceil(episodes.pursued.size * self._spec.hold * settings.updates_per_step)
+        updates = math.ceil(episodes.lengths.sum() * settings.updates_per_action)
         odds = (progress.odds + 1e-12) * self._replay.replayable()
         for done in range(0, updates, settings.target_every):
             count = min(settings.target_every, updates - done) * settings.batch_size
@@ -65,7 +70,9 @@ class Learner(Composite):
             encode(self._spec, scales, observations, drawn.modules, drawn.goals)
             for observations in (drawn.observations, drawn.next_observations)
         )
-        return Batch(before, drawn.actions, drawn.rewards, after, drawn.met, drawn.terminal)
+        # A lost episode keeps its last reward for ever, so that losing is no way out of the -1s.
+        rewards = drawn.rewards / np.where(drawn.fatal, 1 - self._settings.discount, 1)
+        return Batch(before, drawn.actions, rewards, after, drawn.met, drawn.terminal | drawn.fatal)
 
     def _action_sizes(self) -> tuple[int, int]:
         """Of what the experts choose, and of what an episode records."""

@@ -1,16 +1,29 @@
 """A trained policy: its actor and, if it needs them, its plans. NumPy only."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from curious_agent.control.actors import FlatActor, HierarchicalActor, no_noise
-from curious_agent.control.guide import Guide
+from curious_agent.control.actors import (
+    Actor,
+    AllGoalsActor,
+    FlatActor,
+    HierarchicalActor,
+    no_noise,
+)
+from curious_agent.control.guide import Aims, Guide
 from curious_agent.errors import CuriousError
 from curious_agent.goals.arrays import Arrays, Floats, Ints, prefixed, section
+from curious_agent.goals.foreign import joined, within_bounds
 from curious_agent.goals.modules import WorldSpec
 from curious_agent.goals.rounds import Progress
+
+Observation = ArrayLike | Mapping[str, Any]
+"""One or a batch: an array, or the dict of a Gymnasium goal environment."""
+Pursuit = Callable[[Floats, Floats], Floats]
+"""From observations (W, D) and every module's goals (W, N, K) to actions in [-1, 1]."""
 
 
 class Policy:
@@ -20,7 +33,8 @@ class Policy:
         """docs/runs.md lists the names in `arrays`."""
         self.spec, self.arrays = spec, arrays
         self._plan = section("plan", arrays)
-        self._flat = None if section("manager", arrays) else FlatActor(spec, arrays)
+        memoryless = AllGoalsActor if "all_goals" in arrays else FlatActor
+        self._memoryless = None if section("manager", arrays) else memoryless(spec, arrays)
 
     @property
     def modules(self) -> list[str]:
@@ -32,55 +46,81 @@ class Policy:
         plan["hand_over"] = np.array(hand_over)
         return Policy(self.spec, self.arrays | prefixed("plan", plan))
 
-    def skill(self, module: str, goal: ArrayLike) -> Callable[[ArrayLike], Floats]:
+    def skill(self, module: str, goal: ArrayLike | None = None) -> Callable[[Observation], Floats]:
         """A function from observation to action for one episode, or one batch of episodes.
 
-        It remembers how far its plan has got. `goal` is (K,), or (W, K) for a batch.
+        It remembers how far its plan has got. `goal` is (K,), or (W, K) for a batch. Without one,
+        the goal is each observation's `desired_goal`.
         """
-        index, goals = self.spec.index(module), _checked("goal", goal, self.spec.goal_size)
-        pursuits: dict[int, Callable[[Floats], Floats]] = {}
+        spec, index = self.spec, self.spec.index(module)
+        size = len(spec.modules[index].coordinates)
+        pursuits: dict[int, Pursuit] = {}
 
-        def act(observation: ArrayLike) -> Floats:
-            observations = _checked("observation", observation, self.spec.observation_size)
+        def act(observation: Observation) -> Floats:
+            observations = self._array(observation)
+            goals = _checked(
+                "goal", _entry(observation, "desired_goal") if goal is None else goal, size
+            )
             if goals.ndim == 2 and goals.shape[:-1] != observations.shape[:-1]:
                 raise CuriousError("give one goal, or one goal for each observation of a batch")
             rows = np.atleast_2d(observations)
+            offered = rows[:, spec.coordinates]  # All else is to stay where it is.
+            offered[:, index, :size] = goals
             if len(rows) not in pursuits:
-                pursuits[len(rows)] = self.pursuit(np.full(len(rows), index), goals)
-            actions = pursuits[len(rows)](rows)
+                pursuits[len(rows)] = self.pursuit(np.full(len(rows), index))
+            actions = pursuits[len(rows)](rows, offered)
+            actions = within_bounds(spec, actions) if spec.foreign else actions
             return actions if observations.ndim == 2 else actions[0]
 
         return act
 
-    def act(self, observation: ArrayLike, module: str, goal: ArrayLike) -> Floats:
-        """The action in [-1, 1] for an observation (D,) or a batch, with no memory of the past."""
+    def act(self, observation: Observation, module: str, goal: ArrayLike | None = None) -> Floats:
+        """Like a call of `skill`, with no memory of the past."""
         return self.skill(module, goal)(observation)
 
-    def pursuit(self, modules: Ints, goals: Floats) -> Callable[[Floats], Floats]:
+    def pursuit(self, modules: Ints) -> Pursuit:
         """Like `skill`, with a module index for each world. Nothing is checked."""
-        actor, guide = self.actor(), self._guide(modules, goals) if self._plan else None
+        actor, guide = self.actor(), self._guide(modules) if self._plan else None
+        own = np.arange(len(modules)), modules
 
-        def act(observations: Floats) -> Floats:
-            aims = guide.aims(observations) if guide else (modules, goals)
-            return actor.step(observations, *aims, no_noise)[:, : self.spec.action_size]
+        def act(observations: Floats, offered: Floats) -> Floats:
+            aims = (
+                guide.aims(observations, offered) if guide else Aims(modules, offered[own], offered)
+            )
+            return actor.step(observations, aims, no_noise)[:, : self.spec.action_size]
 
         return act
 
-    def actor(self) -> FlatActor | HierarchicalActor:
+    def actor(self) -> Actor:
         """For one batch of episodes."""
-        return self._flat or HierarchicalActor(self.spec, self.arrays)
+        return self._memoryless or HierarchicalActor(self.spec, self.arrays)
 
-    def _guide(self, modules: Ints, goals: Floats) -> Guide:
+    def _guide(self, modules: Ints) -> Guide:
         plans, gains, offsets = (
             self._plan[key][modules] for key in ("modules", "gains", "offsets")
         )
-        last = (plans == modules[:, None])[..., None]
-        offsets = np.where(last, goals[..., None, :], offsets)
-        gains = np.where(last[..., None], 0, gains)
         return Guide(self.spec, plans, gains, offsets, float(self._plan["hand_over"]))
 
+    def _array(self, observation: Observation) -> Floats:
+        if self.spec.foreign:
+            size = len(self.spec.modules[0].coordinates)
+            parts = {key: _entry(observation, key) for key in ("observation", "achieved_goal")}
+            observation = joined(
+                parts, _checked("achieved_goal", parts["achieved_goal"], size).shape[:-1]
+            )
+        elif isinstance(observation, Mapping):
+            observation = _entry(observation, "observation")
+        return _checked("observation", observation, self.spec.observation_size)
 
-def _checked(name: str, values: ArrayLike, size: int) -> Floats:
+
+def _entry(observation: Observation, key: str) -> Any:
+    if not (isinstance(observation, Mapping) and key in observation):
+        or_else = ", or else a goal" if key == "desired_goal" else ""
+        raise CuriousError(f"give a Gymnasium observation, a dict with {key!r}{or_else}")
+    return observation[key]
+
+
+def _checked(name: str, values: Any, size: int) -> Floats:
     array = np.asarray(values)
     if array.dtype.kind not in "fiu" or array.ndim not in (1, 2) or array.shape[-1] != size:
         raise CuriousError(

@@ -6,7 +6,7 @@ import numpy as np
 
 from curious_agent.control.settings import ReplaySettings
 from curious_agent.goals.arrays import Bools, Floats, Ints
-from curious_agent.goals.modules import WorldSpec
+from curious_agent.goals.modules import Judge, WorldSpec
 from curious_agent.goals.ring import Ring
 from curious_agent.goals.rounds import Episodes
 
@@ -25,19 +25,30 @@ class Transitions:
     """The goal is met after the step."""
     terminal: Bools
     """Only a success under the dense reward is. A time limit never is."""
+    fatal: Bools
+    """The world ended the episode here, and not by a success."""
 
 
 class Replay(Ring):
     """A ring of whole episodes."""
 
-    def __init__(self, spec: WorldSpec, settings: ReplaySettings, action_size: int) -> None:
-        self._spec, self._settings = spec, settings
+    def __init__(
+        self,
+        spec: WorldSpec,
+        settings: ReplaySettings,
+        action_size: int,
+        judge: Judge | None = None,
+    ) -> None:
+        """`judge` is the world's, if it has its own rule for when a goal is met."""
+        self._spec, self._settings, self._judge = spec, settings, judge or spec.is_met
         steps, (modules, goal_size) = spec.episode_steps, spec.coordinates.shape
         super().__init__(
             max(settings.capacity // (steps * spec.hold), 1),
             observations=(np.float32, (steps + 1, spec.observation_size)),
             actions=(np.float32, (steps, action_size)),
-            goals=(np.float32, (modules, goal_size)),
+            goals=(np.float32, (steps + 1, modules, goal_size)),
+            lengths=(np.int32, ()),
+            lost=(bool, ()),
             onsets=(np.int32, (modules,)),
             pursued=(np.int32, (steps,)),
             aims=(np.float32, (steps, goal_size)),
@@ -46,7 +57,8 @@ class Replay(Ring):
 
     def store(self, episodes: Episodes, curiosity: Floats) -> None:
         onsets = self._spec.onsets(episodes.observations)
-        self.add(**vars(episodes), onsets=onsets, curiosity=curiosity)
+        pursued = np.where(episodes.played, episodes.pursued, -1)
+        self.add(**vars(episodes) | {"pursued": pursued}, onsets=onsets, curiosity=curiosity)
 
     def replayable(self) -> Bools:
         """(N,): the modules that `sample` can be asked for."""
@@ -57,17 +69,22 @@ class Replay(Ring):
         """A step and a goal for each of `modules`."""
         draw = self._in_hindsight if self._settings.hindsight else self.as_played
         episodes, steps, goals = draw(rng, modules)
+        if self._settings.played_goals:
+            kept = rng.random(len(modules)) < self._settings.played_goals
+            modules = np.where(kept, self["pursued"][episodes, steps], modules)
+            goals = np.where(kept[:, None], self["aims"][episodes, steps], goals)
         return self.transitions(episodes, steps, modules, goals)
 
     def transitions(self, episodes: Ints, steps: Ints, modules: Ints, goals: Floats) -> Transitions:
         spec = self._spec
         before, after = (self["observations"][episodes, time] for time in (steps, steps + 1))
-        distances = np.linalg.norm(spec.outcome(after, modules) - goals, axis=1)
-        met = distances <= spec.tolerances[modules]
+        met = self._judge(after, modules, goals)
         terminal = met & spec.is_met(before, modules, goals) if spec.dense else np.zeros_like(met)
-        rewards = spec.reward(distances, modules, terminal) + self["curiosity"][episodes, steps]
+        rewards = spec.reward(spec.outcome(after, modules), goals, met, terminal)
+        rewards += self["curiosity"][episodes, steps]
+        fatal = self["lost"][episodes] & (steps + 1 == self["lengths"][episodes])
         actions = self["actions"][episodes, steps]
-        return Transitions(before, actions, after, modules, goals, rewards, met, terminal)
+        return Transitions(before, actions, after, modules, goals, rewards, met, terminal, fatal)
 
     def as_played(self, rng: np.random.Generator, modules: Ints) -> tuple[Ints, Ints, Floats]:
         """Episodes, steps and goals at which each module really was pursued."""
@@ -80,18 +97,18 @@ class Replay(Ring):
 
     def _in_hindsight(self, rng: np.random.Generator, modules: Ints) -> tuple[Ints, Ints, Floats]:
         """Steps played for whatever module, favouring those that moved this one's outcome."""
-        settings, count, length = self._settings, len(modules), self._spec.episode_steps
+        settings, count = self._settings, len(modules)
         episodes = rng.integers(len(self), size=count)
         choosy = rng.random(count) < settings.moved_episodes
-        for module, moved in enumerate(length >= self["onsets"].T):
+        for module, moved in enumerate(self["lengths"] >= self["onsets"].T):
             if moved.any():
                 rows = choosy & (modules == module)
                 episodes[rows] = rng.choice(np.flatnonzero(moved), rows.sum())
-        onsets = self["onsets"][episodes, modules]
+        onsets, length = self["onsets"][episodes, modules], self["lengths"][episodes]
         late = (rng.random(count) < settings.moved_steps) & (onsets <= length)
         steps = rng.integers(np.where(late, onsets - 1, 0), length)
         later = rng.integers(steps + 1, length + 1)
         where = episodes[:, None], later[:, None], self._spec.coordinates[modules]
         future = rng.random((count, 1)) < settings.future_goals
-        offered = self["goals"][episodes, modules]
+        offered = self["goals"][episodes, steps, modules]
         return episodes, steps, np.where(future, self["observations"][where], offered)

@@ -25,6 +25,7 @@ class Rollout:
         """The commands for `states` or, if those are the round's last, the finished episodes."""
         tasks, observations = self._tasks, states.observations
         self._record["observations"].append(observations)
+        self._record["goals"].append(states.goals)
         if states.step == self._spec.episode_steps:
             return self._episodes(states)
         if states.step == 0:
@@ -32,9 +33,10 @@ class Rollout:
             hand_over = self._settings.hand_over
             self._guide = Guide(self._spec, tasks.plans, tasks.gains, offsets, hand_over)
         guided = self._rng.random(len(observations)) < self._settings.guidance
-        pursued, aims = self._guide.aims(observations, tasks.self_evaluation | guided)
-        actions = self._actor.step(observations, pursued, aims, self._explore)
-        step = {"actions": actions, "stages": self._guide.stages, "pursued": pursued, "aims": aims}
+        aims = self._guide.aims(observations, states.goals, tasks.self_evaluation | guided)
+        actions = self._actor.step(observations, aims, self._explore)
+        step = {"actions": actions, "stages": self._guide.stages}
+        step |= {"pursued": aims.modules, "aims": aims.goals}
         for name, value in step.items():
             self._record[name].append(value)
         return Commands(states.round, states.step, actions[:, : self._spec.action_size])
@@ -53,8 +55,11 @@ class Rollout:
     def _episodes(self, last: States) -> Episodes:
         fields = {name: np.stack(steps, axis=1) for name, steps in self._record.items()}
         fields |= {
-            "goals": last.goals,
             "plans": self._tasks.plans,
             "self_evaluation": self._tasks.self_evaluation,
+            "lengths": -(-last.elapsed // self._spec.hold),
+            "succeeded": last.succeeded,
+            "lost": last.lost,
         }
-        return Episodes(last.round, **{name: rows[~last.failed] for name, rows in fields.items()})
+        kept = {name: rows[~last.failed] for name, rows in fields.items()}
+        return Episodes(last.round, int(last.elapsed.sum()), **kept)

@@ -25,6 +25,8 @@ class ReplaySettings(Settings):
     """Replay any step for any module. Otherwise a step keeps the module and goal that it had."""
     future_goals: Share = 0.4
     """Share of samples whose goal is an outcome from later in their episode."""
+    played_goals: Share = 0
+    """Share of samples that keep the module and goal that they were played for after all."""
     moved_episodes: Share = 0.7
     """Share of a module's samples that come from episodes in which its outcome moved."""
     moved_steps: Share = 0
@@ -34,8 +36,8 @@ class ReplaySettings(Settings):
 class LearnerSettings(Settings):
     algorithm: Literal["ddpg", "sac", "hiro"] = "ddpg"
     """What trains the networks."""
-    networks: Literal["shared", "per-module"] = "shared"
-    """One M-UVFA for all modules, or an actor and critic for each."""
+    networks: Literal["shared", "per-module", "all-goals"] = "shared"
+    """One M-UVFA, an actor and critic for each module, or one pair for all goals at once."""
     critics: int = Field(default=1, ge=1, le=16)
     """Targets take the lowest of their values."""
     layers: int = Field(default=3, ge=1, le=16)
@@ -45,11 +47,11 @@ class LearnerSettings(Settings):
     learning_rate: float = Field(default=1e-3, gt=0, le=1e30)
     """Adam's step size."""
     discount: float = Field(default=0.95, gt=0, lt=1)
-    """Per action."""
+    """Per action. Unless it is given, it is 1 - 2.5 / the actions in an episode, at least 0.9."""
     batch_size: int = Field(default=256, ge=1, le=16_384)
     """Samples in an update."""
-    updates_per_step: float = Field(default=0.125, gt=0, le=100)
-    """Critic updates for each step played."""
+    updates_per_action: float = Field(default=0.125, gt=0, le=100)
+    """Critic updates for each action played, however long it is held."""
     actor_every: int = Field(default=2, ge=1)
     """Critic updates for each actor update."""
     target_every: int = Field(default=10, ge=1, le=100)

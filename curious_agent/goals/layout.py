@@ -16,7 +16,7 @@ class Tracked:
     """The gripper and then each of O objects, in W worlds, in the scene's frame."""
 
     position: Floats
-    """(W, 1 + O, 3), m."""
+    """(W, 1 + O + M, 3), m. After the objects come M markers, of which no more is known."""
     orientation: Floats
     """(W, 1 + O, 4), unit quaternions w, x, y, z."""
     linear_velocity: Floats
@@ -34,19 +34,28 @@ class ArmLayout:
     """Where things stand in the observation. With one object it is FetchPickAndPlace's."""
 
     objects: tuple[str, ...]
+    markers: tuple[str, ...] = ()
+    """Things of which only the position is seen. They come last."""
+
+    @property
+    def things(self) -> tuple[str, ...]:
+        return (GRIPPER, *self.objects, *self.markers)
 
     @property
     def size(self) -> int:
-        return 10 + 15 * len(self.objects)
+        return 10 + 15 * len(self.objects) + 3 * len(self.markers)
 
     def position(self, name: str) -> tuple[int, ...]:
-        """The coordinates that hold the position of the gripper or of an object."""
-        start = 0 if name == GRIPPER else 3 + 6 * self.objects.index(name)
+        """The coordinates that hold the position of one of `things`."""
+        if name in self.markers:
+            start = self.size - 3 * (len(self.markers) - self.markers.index(name))
+        else:
+            start = 0 if name == GRIPPER else 3 + 6 * self.objects.index(name)
         return (start, start + 1, start + 2)
 
     def observation(self, tracked: Tracked) -> Floats:
         """(W, size). Velocities are given per control step."""
-        gripper, objects = tracked.position[:, :1], tracked.position[:, 1:]
+        gripper, objects, markers = np.split(tracked.position, [1, 1 + len(self.objects)], axis=1)
         velocity = tracked.linear_velocity * CONTROL_PERIOD
         parts = (
             gripper,
@@ -57,6 +66,7 @@ class ArmLayout:
             tracked.angular_velocity[:, 1:] * CONTROL_PERIOD,
             velocity[:, 0],
             tracked.finger_velocity * CONTROL_PERIOD,
+            markers,
         )
         flat = [part.reshape(len(gripper), -1) for part in parts]
         return np.concatenate(flat, axis=1, dtype=np.float32)

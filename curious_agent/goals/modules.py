@@ -1,8 +1,8 @@
 """Modules, the kinds of goal that a world offers, and their sparse reward."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self
 
 import numpy as np
 
@@ -11,11 +11,21 @@ from curious_agent.goals.arrays import Bools, Floats, Ints, first_true
 
 MOVED = 0.1
 """An outcome has moved once it is this share of its tolerance from its start."""
+BEYOND_NOISE = 7
+"""Standard deviations. Two readings of a still point hardly ever lie this far apart."""
+
+Judge = Callable[[Floats, Ints, Floats], Bools]
+"""Like `WorldSpec.is_met`."""
+
+
+def distance(points: Floats, others: Floats) -> Floats:
+    """Euclidean, along the last axis."""
+    return np.asarray(np.linalg.norm(points - others, axis=-1))
 
 
 def is_met(outcome: Floats, goal: Floats, tolerance: float | Floats) -> Bools:
     """Whether each outcome (..., K) lies within `tolerance` of its goal."""
-    return np.asarray(np.linalg.norm(outcome - goal, axis=-1) <= tolerance)
+    return np.asarray(distance(outcome, goal) <= tolerance)
 
 
 def sparse_reward(met: Bools) -> Floats:
@@ -36,45 +46,52 @@ class Module:
     coordinates: tuple[int, ...]
     tolerance: float
     """Euclidean distance within which a goal is met, in the coordinates' unit."""
+    noise: float = 0.0
+    """Standard deviation of a reading of each coordinate."""
+    hand: tuple[int, ...] = ()
+    """The coordinates of a point that must also be `clearance` or more from the goal."""
+    clearance: float = 0.0
 
 
 @dataclass(frozen=True)
 class WorldSpec:
-    """All that an agent is told about a world. Actions lie in [-1, 1]."""
+    """All that an agent is told about a world. Actions lie in [-1, 1].
+
+    Where modules differ in size, the observation ends in a 0, which pads the smaller outcomes.
+    """
 
     modules: tuple[Module, ...]
     observation_size: int
     action_size: int
     episode_steps: int
-    """Actions in an episode."""
+    """Actions in an episode, at most."""
     hold: int = 1
     """Control steps for which each action is held."""
     ends_on_success: bool = False
     """Meeting the goal at any time is a success. Otherwise only the last step is judged."""
     dense: bool = False
     """The reward is `dense_reward`, not `sparse_reward`."""
-
-    @classmethod
-    def from_dict(cls, fields: dict[str, Any]) -> Self:
-        """The inverse of `dataclasses.asdict`, also after a trip through JSON."""
-        modules = tuple(
-            Module(module["name"], tuple(module["coordinates"]), module["tolerance"])
-            for module in fields["modules"]
-        )
-        return replace(cls(**fields), modules=modules)
+    bounds: tuple[tuple[float, float], ...] = ()
+    """Only of a foreign world: what -1 and 1 stand for in each action. It judges module 0."""
 
     @property
     def names(self) -> list[str]:
         return [module.name for module in self.modules]
 
     @property
+    def foreign(self) -> bool:
+        """It is someone else's Gymnasium goal environment, and no scene of ours."""
+        return bool(self.bounds)
+
+    @cached_property
     def goal_size(self) -> int:
-        return int(self.coordinates.shape[1])
+        return max(len(module.coordinates) for module in self.modules)
 
     @cached_property
     def coordinates(self) -> Ints:
         """Where each module's outcome is in the observation, (N, K)."""
-        return np.array([module.coordinates for module in self.modules])
+        padding = (self.observation_size - 1,) * self.goal_size
+        return np.array([(m.coordinates + padding)[: self.goal_size] for m in self.modules])
 
     @cached_property
     def tolerances(self) -> Floats:
@@ -86,22 +103,34 @@ class WorldSpec:
         return self.names.index(name)
 
     def outcome(self, observation: Floats, module: Ints) -> Floats:
-        """The outcome (B, K) of one module (B,) in each observation (B, D)."""
-        return np.take_along_axis(observation, self.coordinates[module], axis=1)
+        """The outcome (..., K) of one module (...) in each observation (..., D)."""
+        return np.take_along_axis(observation, self.coordinates[module], axis=-1)
 
     def is_met(self, observation: Floats, module: Ints, goal: Floats) -> Bools:
-        """Whether each observation (B, D) meets its module's (B,) goal (B, K)."""
-        return is_met(self.outcome(observation, module), goal, self.tolerances[module])
+        """Whether each observation (..., D) meets its module's (...) goal (..., K)."""
+        met = is_met(self.outcome(observation, module), goal, self.tolerances[module])
+        for index, each in enumerate(self.modules):
+            if each.clearance:
+                met &= (module != index) | (
+                    distance(observation[..., each.hand], goal) >= each.clearance
+                )
+        return met
 
-    def reward(self, distances: Floats, module: Ints, succeeded: Bools) -> Floats:
-        """For outcomes at these distances from their goals."""
-        met = np.asarray(distances <= self.tolerances[module])
-        return dense_reward(distances, met, succeeded) if self.dense else sparse_reward(met)
+    def reward(self, outcomes: Floats, goals: Floats, met: Bools, succeeded: Bools) -> Floats:
+        if self.dense:
+            return dense_reward(distance(outcomes, goals), met, succeeded)
+        return sparse_reward(met)
 
     def onsets(self, observations: Floats) -> Ints:
         """(W, N): the first of (W, T + 1, D) where each outcome has left its start, or T + 1."""
         outcomes = observations[..., self.coordinates]
-        return first_true(~is_met(outcomes, outcomes[:, :1], MOVED * self.tolerances), axis=1)
+        still = np.array([max(MOVED * m.tolerance, BEYOND_NOISE * m.noise) for m in self.modules])
+        return first_true(~is_met(outcomes, outcomes[:, :1], still), axis=1)
+
+    def as_one_module(self) -> "WorldSpec":
+        """The same world with a single goal, made of those of all modules."""
+        coordinates = tuple(self.coordinates.ravel().tolist())
+        return replace(self, modules=(Module("all", coordinates, float(self.tolerances.max())),))
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,13 @@ class States:
     observations: Floats
     """(W, D)."""
     goals: Floats
-    """(W, N, K): the goal that this episode offers each module."""
+    """(W, N, K): the goal that each module is offered now."""
+    elapsed: Ints
+    """(W,): control steps played. A world whose episode has ended early stands still."""
+    succeeded: Bools
+    """(W,): the world's own verdict on the goal that it judges."""
+    lost: Bools
+    """(W,): the world has ended the episode for good, and not by a success."""
     failed: Bools
     """(W,): the world has broken down in this episode, which is therefore void."""
 
@@ -60,7 +66,7 @@ class Tasks:
     goals: Floats
     """(W, L, K): the goal of each stage, as of the first state. The last is the world's."""
     gains: Floats
-    """(W, L, K, D): each goal moves by its gain times the change in the observation."""
+    """(W, L, K, D): each sub-goal moves by its gain times the change in the observation."""
     self_evaluation: Bools
     """(W,): played without noise, to measure competence."""
 
@@ -74,12 +80,14 @@ class Episodes:
     """From the policy, at the end of a round. W counts only the worlds that did not fail."""
 
     round: int
+    steps: int
+    """Control steps played in the round, by all worlds."""
     observations: Floats
     """(W, T + 1, D)."""
     actions: Floats
     """(W, T, A)."""
     goals: Floats
-    """(W, N, K): the goal that the world offered each module."""
+    """(W, T + 1, N, K): the goal that the world offered each module."""
     plans: Ints
     """(W, L), as in `Tasks`."""
     stages: Ints
@@ -90,6 +98,22 @@ class Episodes:
     """(W, T, K): the goal that each action was for."""
     self_evaluation: Bools
     """(W,)."""
+    lengths: Ints
+    """(W,): actions taken. An episode that ended early is padded with its last observation."""
+    succeeded: Bools
+    """(W,), as in the last `States`."""
+    lost: Bools
+    """(W,), likewise."""
+
+    @property
+    def played(self) -> Bools:
+        """(W, T): the steps that are no padding."""
+        return np.asarray(np.arange(self.pursued.shape[1]) < self.lengths[:, None])
+
+    @property
+    def seen(self) -> Floats:
+        """(B, D): the observations that are no padding."""
+        return self.observations[np.arange(self.observations.shape[1]) <= self.lengths[:, None]]
 
     @property
     def modules(self) -> Ints:

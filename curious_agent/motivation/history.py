@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from curious_agent.goals.arrays import Bools, Ints, first_true
-from curious_agent.goals.modules import WorldSpec, is_met
+from curious_agent.goals.modules import WorldSpec
 from curious_agent.goals.rounds import Episodes, route
 
 
@@ -35,14 +35,14 @@ class History:
     def met(self) -> Bools:
         """(W, T + 1): the chosen module's goal is met."""
         episodes, modules = self.episodes, self.episodes.modules
-        where = self.spec.coordinates[modules, None]
-        outcomes = np.take_along_axis(episodes.observations, where, axis=2)
-        goals = episodes.goals[np.arange(len(modules)), modules, None]
-        return is_met(outcomes, goals, self.spec.tolerances[modules, None])
+        goals = episodes.goals[np.arange(len(modules)), :, modules]
+        return self.spec.is_met(episodes.observations, modules[:, None], goals)
 
     @cached_property
     def successes(self) -> Bools:
-        return np.asarray(self.met.any(axis=1) if self.spec.ends_on_success else self.met[:, -1])
+        met = self.met.any(axis=1) if self.spec.ends_on_success else self.met[:, -1]
+        judged_by_world = (self.episodes.modules == 0) & self.spec.foreign
+        return np.where(judged_by_world, self.episodes.succeeded, met)
 
     @cached_property
     def onsets(self) -> Ints:

@@ -41,17 +41,15 @@ def aged(ages: Ints, happened: Bools) -> Ints:
     return ages
 
 
-class ProgressInterest(Composite):
-    """Learning progress, started off by a module's first few surprises."""
+class ProportionalInterest(Composite):
+    """Odds in proportion to absolute learning progress, as in CURIOUS."""
 
     def __init__(self, modules: int, settings: SelectorSettings) -> None:
         self._settings = settings
         self._progress = LearningProgress(modules, settings.window)
-        self._memory = Memory(surprises=np.zeros(modules, dtype=int))
 
     def observe(self, history: History, counted: Bools) -> None:
         self._progress.record(history.episodes.modules[counted], history.successes[counted])
-        self._memory["surprises"] += history.surprising.any(axis=1).sum(axis=0)
 
     def competence(self) -> Floats:
         return self._progress.competence()
@@ -60,15 +58,44 @@ class ProgressInterest(Composite):
         return self._progress.progress()
 
     def odds(self) -> Floats:
-        surprises = self._memory["surprises"]
-        novelty = (surprises > 0) * 0.5 ** (surprises / HABITUATION)
-        values = self.progress() + self._settings.surprise_weight * novelty
-        values += UNFINISHED_WEIGHT * self.competence() * (1 - self.competence())
-        return mixed_odds(values, self._settings.uniform_share)
+        return mixed_odds(self._values(), self._settings.uniform_share)
+
+    def _values(self) -> Floats:
+        return self.progress()
 
     @property
     def parts(self) -> dict[str, Stateful]:
-        return {"progress": self._progress, "memory": self._memory}
+        return {"progress": self._progress}
+
+
+class SoftmaxInterest(ProportionalInterest):
+    """The other rule of CURIOUS."""
+
+    def _values(self) -> Floats:
+        progress = self.progress()
+        return np.asarray(np.exp((progress - progress.max()) / self._settings.temperature))
+
+
+class ProgressInterest(ProportionalInterest):
+    """Learning progress, started off by a module's first few surprises."""
+
+    def __init__(self, modules: int, settings: SelectorSettings) -> None:
+        super().__init__(modules, settings)
+        self._memory = Memory(surprises=np.zeros(modules, dtype=int))
+
+    def observe(self, history: History, counted: Bools) -> None:
+        super().observe(history, counted)
+        self._memory["surprises"] += history.surprising.any(axis=1).sum(axis=0)
+
+    def _values(self) -> Floats:
+        surprises = self._memory["surprises"]
+        novelty = (surprises > 0) * 0.5 ** (surprises / HABITUATION)
+        values = self.progress() + self._settings.surprise_weight * novelty
+        return values + UNFINISHED_WEIGHT * self.competence() * (1 - self.competence())
+
+    @property
+    def parts(self) -> dict[str, Stateful]:
+        return super().parts | {"memory": self._memory}
 
 
 class BanditInterest(Composite):

@@ -8,8 +8,10 @@ from curious_agent.settings import Settings, Share
 
 
 class SelectorSettings(Settings):
-    rule: Literal["progress", "bandit"] = "progress"
-    """Odds in proportion to learning progress, as in CURIOUS, or the bandit of CWYC."""
+    rule: Literal["progress", "proportional", "softmax", "bandit"] = "progress"
+    """Learning progress with surprise, either rule of CURIOUS, or the bandit of CWYC."""
+    temperature: float = Field(default=0.05, gt=0)
+    """Of `softmax`: the lead in progress that makes a module e times as likely as another."""
     uniform_share: Share = 0.2
     """Share of the odds that is spread evenly over the modules. 1 makes the choice uniform."""
     window: int = Field(default=24, ge=1, le=100_000)

@@ -37,8 +37,8 @@ class ForwardModel(Composite):
         return np.reshape(errors, episodes.observations[:, 1:].shape)
 
     def learn(self, episodes: Episodes) -> None:
-        self._normaliser.update(episodes.observations)
-        self._memory.add(rows=self._rows(episodes))
+        self._normaliser.update(episodes.seen)
+        self._memory.add(rows=self._rows(episodes)[episodes.played.ravel()])
         rng = random_stream(self._seed, "forward model", episodes.round)
         for picks in rng.integers(len(self._memory), size=(self._settings.updates, BATCH_SIZE)):
             inputs, targets = self._scaled(self._memory["rows"][picks])
@@ -82,7 +82,8 @@ class Surprise(Composite):
         if not (settings.enabled and len(surprising)):
             return surprising, rewards
         errors = self._model.errors(episodes)
-        surprising = self.judge(errors) & (episodes.round >= settings.warm_up)
+        played = episodes.played
+        surprising[played] = self.judge(errors[played]) & (episodes.round >= settings.warm_up)
         self._model.learn(episodes)
         if settings.reward == "surprise":
             rewards[:] = surprising.any(axis=2)

@@ -2,25 +2,42 @@
 
 from collections.abc import Callable
 
+from curious_agent.control.all_goals import AllGoalsLearner
 from curious_agent.control.hiro import HiroLearner
 from curious_agent.control.learner import Learner
 from curious_agent.goals.arrays import Arrays
+from curious_agent.goals.modules import Judge
 from curious_agent.motivation.anchored import AnchoredSubGoals
-from curious_agent.motivation.interest import BanditInterest, ProgressInterest
+from curious_agent.motivation.interest import (
+    BanditInterest,
+    Interest,
+    ProgressInterest,
+    ProportionalInterest,
+    SoftmaxInterest,
+)
 from curious_agent.motivation.planner import GivenPlanner, Planner
 from curious_agent.motivation.prerequisites import PrerequisitePlanner
 from curious_agent.motivation.relational import RelationalSubGoals
 from curious_agent.motivation.selector import Selector
+from curious_agent.motivation.settings import SelectorSettings
 from curious_agent.motivation.subgoals import GivenSubGoals, SubGoalGenerator
 from curious_agent.motivation.surprise import Surprise
 from curious_agent.motivation.timing import TimingPlanner
 from curious_agent.runs.briefing import Briefing
 
+INTERESTS: dict[str, Callable[[int, SelectorSettings], Interest]] = {
+    "progress": ProgressInterest,
+    "proportional": ProportionalInterest,
+    "softmax": SoftmaxInterest,
+    "bandit": BanditInterest,
+}
 
-def make_learner(run: Briefing) -> Learner:
+
+def make_learner(run: Briefing, judge: Judge) -> Learner:
     config = run.config
-    kind = HiroLearner if config.learner.algorithm == "hiro" else Learner
-    return kind(run.spec, config.learner, config.replay, config.seed)
+    flat = AllGoalsLearner if config.learner.networks == "all-goals" else Learner
+    kind = HiroLearner if config.learner.algorithm == "hiro" else flat
+    return kind(run.spec, config.learner, config.replay, config.seed, judge)
 
 
 def make_selector(run: Briefing, state: Arrays) -> Selector:
@@ -38,10 +55,9 @@ def make_selector(run: Briefing, state: Arrays) -> Selector:
         "given": lambda: GivenSubGoals(spec, run.hints),
         "random": lambda: GivenSubGoals(spec, ()),
     }
-    interest = BanditInterest if config.selector.rule == "bandit" else ProgressInterest
     selector = Selector(
         spec=spec,
-        interest=interest(modules, config.selector),
+        interest=INTERESTS[config.selector.rule](modules, config.selector),
         planner=planners[config.planner.graph](),
         generator=generators[config.planner.sub_goals](),
         surprise=Surprise(spec, config.surprise, config.seed),

@@ -1,21 +1,41 @@
 """The one schema behind the command line, YAML files, ROS parameters and checkpoints."""
 
+import re
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from pydantic import Field, ValidationError, field_validator, model_validator
+from pydantic import Field, JsonValue, field_validator, model_validator
 from ruamel.yaml import YAML
 
 from curious_agent.control.settings import ExplorationSettings, LearnerSettings, ReplaySettings
 from curious_agent.errors import CuriousError, unknown
+from curious_agent.foreign.settings import SliceModule
 from curious_agent.motivation.settings import PlannerSettings, SelectorSettings, SurpriseSettings
-from curious_agent.settings import Settings
+from curious_agent.settings import Name, Settings, Values
 
-Values = dict[str, Any]
-"""Some settings, nested as in a YAML file, and not yet checked."""
-
+Kind = Literal["arm", "arena", "foreign"]
 PRESETS = YAML(typ="safe").load(Path(__file__).with_name("presets.yaml"))
 AGENTS: dict[str, dict[str, Values]] = PRESETS["agents"]
+ONLY_FOR: dict[str, tuple[Kind, ...]] = {
+    "substep": ("arm", "arena"),
+    "reward": ("arena",),
+    "distractors": ("arm",),
+    "shift_step": ("arm",),
+    "arguments": ("foreign",),
+}
+"""Settings of `scene` that only some kinds of world have."""
+KIND_NAMES = {"arm": "the arm's scenes", "arena": "the arena", "foreign": "Gymnasium ids"}
+
+
+def is_scene_file(world: str) -> bool:
+    return world.lower().endswith((".yaml", ".yml"))
+
+
+def kind_of(world: str) -> Kind:
+    """By its name alone. A single word is a built-in scene; a Gymnasium id has its version."""
+    if world == "arena":
+        return "arena"
+    return "arm" if is_scene_file(world) or re.fullmatch(r"\w*", world) else "foreign"
 
 
 class SceneSettings(Settings):
@@ -27,6 +47,12 @@ class SceneSettings(Settings):
     """Only the arena has a dense one."""
     hold: int = Field(default=1, ge=1)
     """Steps for which each action is held. Every one of them counts."""
+    distractors: int | None = Field(default=None, ge=0)
+    """Drifting cubes, each a module, if not the scene's own number."""
+    shift_step: int | None = Field(default=None, ge=0)
+    """The step at which the scene's sensor shift starts, if not the scene's own number."""
+    arguments: dict[str, JsonValue] = Field(default={})
+    """For `gymnasium.make`, where the world is a Gymnasium id."""
 
 
 class StopSettings(Settings):
@@ -37,19 +63,19 @@ class StopSettings(Settings):
     seconds: float | None = Field(default=None, gt=0)
     """Wall time."""
     target: float | None = Field(default=None, gt=0, le=1)
-    """Success on every module, or in the arena their mean, confirmed on 200 episodes each."""
+    """Success on every learnable module (in the arena, their mean), confirmed on 200 episodes."""
 
 
 class EvaluationSettings(Settings):
     every: int = Field(default=16_000, ge=1)
-    """Steps between two evaluations."""
+    """Steps between two evaluations. Unless it is given, at least 4,000 for each module."""
     episodes: int = Field(default=40, ge=1, le=100_000)
     """Episodes of each module."""
 
 
 class Config(Settings):
     world: str = "hook"
-    """The scene to learn."""
+    """A built-in scene, a scene file or a Gymnasium id."""
     agent: str = "default"
     """The preset that the settings below start from."""
     seed: int = Field(default=0, ge=0, lt=2**63)
@@ -60,6 +86,8 @@ class Config(Settings):
     """Of a training episode, as a share of a full one. Short ones give more attempts per step."""
     checkpoint_seconds: float = Field(default=15, ge=0, le=25)
     """A checkpoint is written after the first round that ends this long after the last one."""
+    modules: dict[Name, SliceModule] = Field(default={}, max_length=256)
+    """Further modules on a Gymnasium id, as slices of its observation."""
     stop: StopSettings = StopSettings(steps=1_200_000, target=0.9)
     scene: SceneSettings = SceneSettings()
     evaluation: EvaluationSettings = EvaluationSettings()
@@ -86,6 +114,21 @@ class Config(Settings):
             self.learner.clip_targets or self.replay.hindsight
         ):
             raise ValueError("hiro needs learner.clip_targets and replay.hindsight to be off")
+        if self.replay.played_goals and self.learner.networks == "per-module":
+            raise ValueError("replay.played_goals must be 0 where each module has its own networks")
+        if self.learner.algorithm == "hiro" and self.learner.networks == "all-goals":
+            raise ValueError("hiro cannot have learner.networks = all-goals")
+        return self
+
+    @model_validator(mode="after")
+    def _check_world(self) -> Self:
+        kind = kind_of(self.world)
+        for key in self.scene.model_dump(exclude_defaults=True):
+            if kind not in ONLY_FOR.get(key, [kind]):
+                kinds = " and ".join(KIND_NAMES[each] for each in ONLY_FOR[key])
+                raise ValueError(f"scene.{key} is only for {kinds}, and not for {self.world}")
+        if self.modules and kind != "foreign":
+            raise ValueError("modules is only for Gymnasium ids; a scene has its own in its file")
         return self
 
 
@@ -101,22 +144,22 @@ def merged(*layers: Values) -> Values:
     return result
 
 
-def resolve(values: Values) -> Config:
-    """The defaults, then the scene's preset and the agent's, then `values`."""
-    chosen = _validated({key: values[key] for key in values.keys() & {"world", "agent"}})
-    agent, world = AGENTS[chosen.agent], chosen.world
-    presets = merged(PRESETS["scenes"].get(world, {}), agent.get("all", {}), agent.get(world, {}))
-    return _validated(_overridden(presets, values))
+def resolve(values: Values, fitted: Values | None = None) -> Config:
+    """The defaults, those `fitted` to the world, its kind's preset, the agent's, then `values`."""
+    chosen = Config.checked({key: values[key] for key in values.keys() & {"world", "agent"}})
+    agent, kind = AGENTS[chosen.agent], kind_of(chosen.world)
+    presets = [PRESETS["worlds"].get(kind, {}), agent.get("all", {}), agent.get(kind, {})]
+    return Config.checked(_overridden(merged(fitted or {}, *presets), values))
 
 
 def resumed(stored: Config, values: Values) -> Config:
     """The config to go on with. `values` may replace `stop`, and must agree with all else."""
-    config = _validated(_overridden(stored.model_dump(), values))
+    config = Config.checked(_overridden(stored.model_dump(), values))
     old, new = flattened(stored.model_dump()), flattened(config.model_dump())
-    for key in old:
-        if old[key] != new[key] and not key.startswith("stop."):
+    for key in old | new:
+        if old.get(key) != new.get(key) and not key.startswith("stop."):
             raise CuriousError(
-                f"this run has {key} = {old[key]}, and cannot resume with {new[key]};"
+                f"this run has {key} = {old.get(key)}, and cannot resume with {new.get(key)};"
                 " only when it stops can be changed"
             )
     return config
@@ -140,18 +183,3 @@ def nested(dotted_name: str, value: Any) -> Values:
 def _overridden(base: Values, values: Values) -> Values:
     """Like `merged`, but any limit in `values` replaces all of those in `base`."""
     return merged({k: v for k, v in base.items() if k != "stop" or k not in values}, values)
-
-
-def _validated(values: Values) -> Config:
-    try:
-        return Config.model_validate(values)
-    except ValidationError as error:
-        first = error.errors()[0]
-        if first["type"] == "value_error":
-            problem = str(first["ctx"]["error"])
-        elif first["type"] == "model_type":
-            problem = f"expected a group of settings, got {first['input']!r:.60}"
-        else:
-            problem = f"{first['msg'].lower()}, got {first['input']!r:.60}"
-        place = ".".join(map(str, first["loc"])) or "config"
-        raise CuriousError(f"{place}: {problem}") from None

@@ -15,7 +15,7 @@ def rounds(run: Run, world: World) -> Iterator[None]:
     selector = make_selector(run.briefing, run.progress.state)
 
     def play(weights: Weights) -> tuple[Episodes, Progress]:
-        states = world.reset(weights.round)
+        states = run.briefing.start(world, weights.round)
         rollout = run.briefing.rollout(weights, selector.choose(states))
         while isinstance(answer := rollout.answer(states), Commands):
             states = world.step(answer.actions)

@@ -8,19 +8,23 @@ from dataclasses import asdict
 from pathlib import Path
 
 from filelock import FileLock, Timeout
+from pydantic import TypeAdapter
 
 from curious_agent.control.policy import Policy
 from curious_agent.errors import CuriousError
+from curious_agent.files import reporting, yaml_text
 from curious_agent.goals.modules import WorldSpec
 from curious_agent.runs import storage
-from curious_agent.runs.config import Config, SceneSettings
+from curious_agent.runs.config import Config, kind_of
 from curious_agent.runs.config_file import config_text
 from curious_agent.runs.metrics import Row
-from curious_agent.runs.storage import Stored, reporting
+from curious_agent.runs.storage import Stored
+from curious_agent.runs.world import Blueprint
 
 CHECKPOINT = "checkpoint.safetensors"
 POLICY = "policy.safetensors"
 CONFIG = "config.yaml"
+SCENE = "scene.yaml"
 METRICS = "metrics.jsonl"
 
 
@@ -45,7 +49,9 @@ class RunFolder:
 
     def checkpoint(self, resume: bool) -> Stored | None:
         """What to go on from, or None if a new run can start here and overwrite nothing."""
-        found = [n for n in (CHECKPOINT, POLICY, CONFIG, METRICS) if (self.path / n).exists()]
+        found = [
+            n for n in (CHECKPOINT, POLICY, CONFIG, SCENE, METRICS) if (self.path / n).exists()
+        ]
         if not found:
             return None
         if CHECKPOINT not in found:
@@ -61,12 +67,15 @@ class RunFolder:
     def write_checkpoint(self, checkpoint: Stored) -> None:
         storage.save(self.path / CHECKPOINT, checkpoint)
 
-    def write_policy(self, policy: Policy, config: Config) -> None:
-        header = {"spec": asdict(policy.spec), **config.model_dump(include={"world", "scene"})}
+    def write_policy(self, policy: Policy, blueprint: Blueprint, steps: int) -> None:
+        header = {"spec": asdict(policy.spec), "steps": steps, **blueprint.model_dump()}
         storage.save(self.path / POLICY, Stored(header, policy.arrays))
 
-    def write_config(self, config: Config) -> None:
+    def write_config(self, config: Config, blueprint: Blueprint) -> None:
         storage.write_atomically(self.path / CONFIG, config_text(config).encode())
+        if kind_of(config.world) == "arm":
+            scene = yaml_text(blueprint.description, inline=True)
+            storage.write_atomically(self.path / SCENE, scene.encode())
 
     def write_metrics(self, rows: list[Row]) -> None:
         storage.write_atomically(self.path / METRICS, "".join(map(_line, rows)).encode())
@@ -84,8 +93,8 @@ def _line(row: Row) -> str:
     return json.dumps(row) + "\n"
 
 
-def read_policy(run: str | os.PathLike[str]) -> tuple[Policy, str, SceneSettings]:
-    """A run's policy, with the world that it was trained in and that world's settings."""
+def read_policy(run: str | os.PathLike[str]) -> tuple[Policy, Blueprint, int]:
+    """A run's policy, with the world and the number of steps that it was trained in."""
     path = Path(run).expanduser()
     path = path / POLICY if path.is_dir() else path
     if not path.exists():
@@ -93,8 +102,8 @@ def read_policy(run: str | os.PathLike[str]) -> tuple[Policy, str, SceneSettings
     header, arrays = storage.load(path)
     if "spec" not in header:
         raise CuriousError(f"{path} is not a policy; give the run's folder or its {POLICY}")
-    policy = Policy(WorldSpec.from_dict(header["spec"]), arrays)
-    return policy, header["world"], SceneSettings(**header["scene"])
+    policy = Policy(TypeAdapter(WorldSpec).validate_python(header["spec"]), arrays)
+    return policy, Blueprint(**header), header["steps"]
 
 
 def load_policy(run: str | os.PathLike[str]) -> Policy:

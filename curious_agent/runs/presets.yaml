@@ -1,6 +1,6 @@
-# Settings that take the place of the defaults: first a scene's, then an agent's, then that
-# agent's for that scene. docs/agents.md gives the reasons.
-scenes:
+# Settings that take the place of the defaults: first those for a kind of world, then an agent's,
+# then that agent's for that kind. docs/agents.md gives the reasons.
+worlds:
   # Only its time scale and its scoring. Nothing here tells what the modules are.
   arena:
     worlds: 16
@@ -11,7 +11,14 @@ scenes:
     planner: {follow: true}
     exploration: {guidance: 1, hand_over: 1}
     replay: {moved_steps: 0.8, future_goals: 0.6, capacity: 1_000_000}
-    learner: {updates_per_step: 0.04, action_penalty: 0.01}
+    learner: {updates_per_action: 0.4, discount: 0.95, action_penalty: 0.01}
+
+  # Their steps are slow and come one world at a time, so more is learned from each.
+  foreign:
+    worlds: 16
+    practice_length: 1
+    evaluation: {episodes: 20}
+    learner: {updates_per_action: 0.5}
 
 agents:
   default: {}
@@ -19,6 +26,31 @@ agents:
   oracle:
     all:
       planner: {graph: given, sub_goals: given}
+
+  curious:
+    all: &curious
+      selector: {rule: proportional, uniform_share: 0.4, self_evaluations: 0.1}
+      planner: {graph: none, sub_goals: random, follow: false}
+      surprise: {enabled: false}
+      exploration: {random_actions: 0.3}
+      replay: {future_goals: 1, played_goals: 0.2, moved_episodes: 1}
+
+  random-modules:
+    all: &random
+      <<: *curious
+      selector: {rule: proportional, uniform_share: 1, self_evaluations: 0.1}
+
+  experts:
+    all:
+      <<: *random
+      replay: {future_goals: 0.8, moved_episodes: 1}
+      learner: {networks: per-module}
+
+  her:
+    all:
+      <<: *random
+      replay: {future_goals: 0.8, moved_episodes: 0}
+      learner: {networks: all-goals}
 
   cwyc:
     all:
@@ -48,19 +80,19 @@ agents:
       exploration: *own_noise
       replay: *as_played
       learner: *sac
-    hook: &cool
+    arm: &cool
       learner: {temperature: 0.03}
     arena: &dense
       scene: {reward: dense}
 
   icm-s:
     all: {<<: *soft, surprise: {reward: surprise}}
-    hook: {<<: *cool, surprise: {reward_weight: 0.3}}
+    arm: {<<: *cool, surprise: {reward_weight: 0.3}}
     arena: *dense
 
   icm-e:
     all: {<<: *soft, surprise: {reward: error}}
-    hook: {<<: *cool, surprise: {reward_weight: 0.2}}
+    arm: {<<: *cool, surprise: {reward_weight: 0.2}}
     arena: *dense
 
   hiro:

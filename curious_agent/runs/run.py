@@ -10,6 +10,7 @@ import numpy as np
 
 from curious_agent.control.policy import Policy
 from curious_agent.errors import CuriousError
+from curious_agent.files import FORMAT
 from curious_agent.goals.arrays import prefixed, section
 from curious_agent.goals.rounds import Episodes, Progress, Weights
 from curious_agent.runs.assembly import make_learner, make_selector
@@ -18,8 +19,8 @@ from curious_agent.runs.config import Config
 from curious_agent.runs.evaluation import CONFIRMATION_EPISODES, success_rates
 from curious_agent.runs.folder import RunFolder
 from curious_agent.runs.metrics import Row, selector_metrics, sub_goal_errors
-from curious_agent.runs.storage import FORMAT, Stored
-from curious_agent.runs.world import World
+from curious_agent.runs.storage import Stored
+from curious_agent.runs.world import Blueprint, World
 
 Ending = Literal["target", "steps", "seconds", "interrupted"]
 
@@ -52,13 +53,21 @@ class Run:
     """
 
     def __init__(
-        self, config: Config, folder: RunFolder, world: World, started: float, saved: Stored | None
+        self,
+        config: Config,
+        blueprint: Blueprint,
+        folder: RunFolder,
+        world: World,
+        started: float,
+        saved: Stored | None,
     ) -> None:
         """`world` is for evaluations. `started` is when the command was, by `time.monotonic`."""
         self._config, self._folder, self._world = config, folder, world
-        header, arrays = saved or ({"round": 0, "seconds": 0, "diverged": 0, "metrics": []}, {})
+        new: Row = {"round": 0, "steps": 0, "seconds": 0, "diverged": 0, "metrics": []}
+        header, arrays = saved or (new, {})
         self.round: int = header["round"]
         """The next one to learn from."""
+        self._steps: int = header["steps"]
         self._started: float = started - header["seconds"]
         self._diverged: int = header["diverged"]
         self._rows: list[Row] = header["metrics"]
@@ -66,11 +75,12 @@ class Run:
         told = "given" in (config.planner.graph, config.planner.sub_goals)
         self.briefing = Briefing(
             config=config,
+            blueprint=blueprint,
             spec=replace(world.spec, episode_steps=actions),
             hints=world.hints if told else (),
             round=self.round,
         )
-        self._learner = make_learner(self.briefing)
+        self._learner = make_learner(self.briefing, world.judge)
         if saved:
             self._learner.restore(section("learner", arrays))
         self._newest = self._learner.policy().arrays
@@ -80,7 +90,7 @@ class Run:
         self._ending = self._reason_to_end()
 
         self._save()  # First, so that a folder with any other file in it can be resumed.
-        folder.write_config(config)
+        folder.write_config(config, blueprint)
         folder.write_metrics(self._rows)  # Drops the lines that were ahead of the checkpoint.
 
     @property
@@ -98,6 +108,7 @@ class Run:
         self._learner.learn(episodes, progress)
         self._lagging, self._newest = self._newest, self._learner.policy().arrays
         self.round, self.progress = self.round + 1, progress
+        self._steps += episodes.steps
         self._diverged += self._config.worlds - len(episodes.modules)
         if self._steps // every > evaluations or self._reason_to_end():
             self._evaluate(self._config.stop.target)
@@ -125,11 +136,6 @@ class Run:
         )
 
     @property
-    def _steps(self) -> int:
-        spec = self.briefing.spec
-        return self.round * self._config.worlds * spec.episode_steps * spec.hold
-
-    @property
     def _policy(self) -> Policy:
         """As it is evaluated and stored."""
         policy, config = Policy(self._world.spec, self._newest), self._config
@@ -154,12 +160,13 @@ class Run:
 
     def _evaluate(self, target: float | None) -> None:
         """Add a line of metrics. If `target` seems met, measure afresh on more episodes."""
-        episodes = self._config.evaluation.episodes
-        success = success_rates(self._policy, self._world, episodes, f"evaluation {self.round}")
+        episodes, pursuit = self._config.evaluation.episodes, self._policy.pursuit
+        self._world.trained_steps = self._steps
+        success = success_rates(pursuit, self._world, episodes, f"evaluation {self.round}")
         confirmed = target is not None and self._world.score(success) >= target
         if confirmed:
             episodes, purpose = max(episodes, CONFIRMATION_EPISODES), f"confirmation {self.round}"
-            success = success_rates(self._policy, self._world, episodes, purpose)
+            success = success_rates(pursuit, self._world, episodes, purpose)
         spec, starts = self._world.spec, self._world.reset(0, "sub-goals").observations
         row = {
             "format": FORMAT,
@@ -183,11 +190,13 @@ class Run:
                 raise CuriousError(f"{name} has turned NaN or infinite, and is not saved")
         header = {
             "config": self._config.model_dump(),
+            "description": self.briefing.blueprint.description,
             "round": self.round,
+            "steps": self._steps,
             "seconds": self._seconds,
             "diverged": self._diverged,
             "metrics": self._rows,
         }
         self._saved = time.monotonic()
         self._folder.write_checkpoint(Stored(header, arrays))
-        self._folder.write_policy(self._policy, self._config)
+        self._folder.write_policy(self._policy, self.briefing.blueprint, self._steps)

@@ -3,8 +3,6 @@
 import json
 import os
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,10 +11,9 @@ import safetensors
 import safetensors.numpy
 
 from curious_agent.errors import CuriousError
+from curious_agent.files import FORMAT, check_format, reporting
 from curious_agent.goals.arrays import Arrays
 
-FORMAT = 1
-"""The version of every file in a run folder. docs/runs.md describes them."""
 METADATA_KEY = "curious_agent"
 
 
@@ -25,23 +22,6 @@ class Stored(NamedTuple):
 
     header: dict[str, Any]
     arrays: Arrays
-
-
-@contextmanager
-def reporting(action: str, path: Path) -> Iterator[None]:
-    """Turn a full disk, a missing file and their like into a one-line error."""
-    try:
-        yield
-    except OSError as error:
-        raise CuriousError(f"cannot {action} {path}: {error.strerror or error}") from None
-
-
-def check_format(found: object, path: Path) -> None:
-    if found != FORMAT:
-        raise CuriousError(
-            f"{path} has format {found!r:.20}, and this version reads format {FORMAT};"
-            " a file from a newer curious-agent needs that version"
-        )
 
 
 def write_atomically(path: Path, content: bytes) -> None:

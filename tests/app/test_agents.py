@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import curious_agent
+from curious_agent.app import worlds
 from curious_agent.runs.config import AGENTS, merged
 from tests.processes import SMALL, metrics, policy_bytes
 
@@ -69,21 +70,20 @@ class Shuffled(gymnasium.vector.VectorWrapper):
     def reset(self, *, seed, options):
         if "module" in options:
             options = {"module": [self.env.world_spec.names[int(n[1:])] for n in options["module"]]}
-        observation, info = self.env.reset(seed=seed, options=options)
-        return self.shuffle(observation), info | {"goals": info["goals"][:, self.order]}
+        return self.shuffle(*self.env.reset(seed=seed, options=options))
 
     def step(self, actions):
-        observation, *rest = self.env.step(actions)
-        return self.shuffle(observation), *rest
+        return self.shuffle(*self.env.step(actions))
 
-    def shuffle(self, observation):
-        return {"observation": observation["observation"][:, self.columns]}
+    def shuffle(self, observation, *rest):
+        info = rest[-1] | {"goals": rest[-1]["goals"][:, self.order]}
+        return {"observation": observation["observation"][:, self.columns]}, *rest[:-1], info
 
 
 @pytest.mark.slow
 def test_the_default_agent_finds_the_arenas_graph_when_all_is_shuffled(tmp_path, monkeypatch):
-    make_vec = gymnasium.make_vec
-    monkeypatch.setattr(gymnasium, "make_vec", lambda *a, **k: Shuffled(make_vec(*a, **k)))
+    arena = worlds.ArenaVectorEnv
+    monkeypatch.setattr(worlds, "ArenaVectorEnv", lambda *a, **k: Shuffled(arena(*a, **k)))
     status = curious_agent.train("arena", out=tmp_path, steps=350_000, config=FINAL)
     assert status.metrics["plan"]["m2"] == ["m0", "m1", "m2"]
     assert min(status.success[name] for name in ("m0", "m1", "m2")) >= 0.7

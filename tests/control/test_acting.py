@@ -14,9 +14,9 @@ from curious_agent.control.policy import Policy
 from curious_agent.control.rollout import Rollout
 from curious_agent.control.settings import ExplorationSettings, LearnerSettings
 from curious_agent.goals.arrays import prefixed
-from curious_agent.goals.rounds import States, Tasks
+from curious_agent.goals.rounds import Tasks
 from curious_agent.neural.normaliser import Normaliser
-from tests.toys import SPEC
+from tests.toys import SPEC, states
 
 SCALES = {"mean": np.float32([1, 1, 2, 2]), "deviation": np.float32([2, 2, 4, 0.1])}
 
@@ -68,7 +68,7 @@ def test_the_policy_is_the_actor_for_one_observation_or_a_batch(ddpg, policy):
     ("arguments", "message"),
     [
         (([0] * 3, "hand", [0, 0]), "observation must be 4 numbers"),
-        (({"observation": [0] * 4}, "hand", [0, 0]), "got a dict"),
+        (({"observation": [0] * 4}, "hand"), "a dict with 'desired_goal', or else a goal"),
         (([0] * 4, "hnd", [0, 0]), "did you mean 'hand'"),
         (([0] * 4, "hand", [0, np.nan]), "goal has a value that is not finite"),
         (([[0] * 4] * 3, "hand", [[0, 0]] * 2), "one goal for each observation"),
@@ -90,12 +90,12 @@ class Recorder:
     def actor(self):
         return self
 
-    def step(self, observations, modules, goals, noise):
-        self.asked.append((modules, goals))
-        return noise(np.zeros((len(modules), 2)), None)
+    def step(self, observations, aims, noise):
+        self.asked.append((aims.modules, aims.goals))
+        return noise(np.zeros((len(observations), 2)), None)
 
 
-def roll(observations, worlds=1, self_evaluation=False, failed=(), **settings):
+def roll(observations, worlds=1, self_evaluation=False, failed=(), drift=0, **settings):
     """The plan: bring the hand to the puck, wherever that goes; then the puck to (7, 7)."""
     gains = np.zeros((worlds, 2, 2, 4))
     gains[:, 0, :, 2:] = np.eye(2)
@@ -103,9 +103,10 @@ def roll(observations, worlds=1, self_evaluation=False, failed=(), **settings):
     tasks = Tasks(0, np.tile([0, 1], (worlds, 1)), goals, gains, np.full(worlds, self_evaluation))
     policy = Recorder()
     rollout = Rollout(policy, tasks, ExplorationSettings(**settings), seed=0)
-    lost = np.isin(np.arange(worlds), failed)
     for step, row in enumerate(observations):
-        answer = rollout.answer(States(0, step, np.tile(row, (worlds, 1)), goals, lost))
+        answer = rollout.answer(
+            states(np.tile(row, (worlds, 1)), goals + drift * step, step, failed)
+        )
     return policy.asked, answer
 
 
@@ -117,6 +118,12 @@ def test_a_sub_goal_follows_the_scene_until_it_is_met_and_is_never_gone_back_to(
     asked, _ = roll(path, guidance=1, hand_over=0.6)
     assert [modules[0] for modules, _ in asked] == [0, 0, 0, 1, 1]
     assert [goals[0].tolist() for _, goals in asked] == [[1, 1], [2, 1], [2, 1], [7, 7], [7, 7]]
+
+
+def test_the_final_goal_is_the_one_that_the_world_offers_now():
+    asked, played = roll(APART, drift=1, guidance=0)
+    assert [goals[0, 0] for _, goals in asked] == [7, 8, 9, 10, 11]
+    assert played.goals[0, :, 1, 0].tolist() == [7, 8, 9, 10, 11, 12]
 
 
 def test_the_shares_of_guided_and_random_steps():
@@ -147,6 +154,11 @@ def test_a_skill_follows_its_plan_and_remembers_how_far_it_has_got(policy):
     assert skill(together) == pytest.approx(policy.act(together, "puck", [7, 7]))
     assert skill(apart) == pytest.approx(policy.act(apart, "puck", [7, 7]))
     assert planned.act(apart, "hand", [3, 3]) == pytest.approx(policy.act(apart, "hand", [3, 3]))
+
+
+def test_the_policy_takes_a_gymnasium_observation(policy):
+    observation = {"observation": [0, 1, 2, 3], "desired_goal": [4, 5]}
+    assert np.array_equal(policy.act(observation, "puck"), policy.act([0, 1, 2, 3], "puck", [4, 5]))
 
 
 def test_each_module_may_have_its_own_expert():

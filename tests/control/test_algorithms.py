@@ -129,7 +129,8 @@ def hiro():
     actions[0, :, 0] = np.tanh(0.2 - 0.02 * steps[:-1])
     actions[0, :, 2] = -0.9 - 0.02 * steps[:-1]
     aims = np.tile([0.165, 0], (1, 10, 1))
-    played = episodes(observations, actions=actions, pursued=np.zeros((1, 10), int), aims=aims)
+    longer = {"pursued": np.zeros((1, 10), int), "goals": np.zeros((1, 11, 2, 2))}
+    played = episodes(observations, actions=actions, aims=aims, lengths=np.array([10]), **longer)
     learner.parts["replay"].store(played, np.zeros((1, 10)))
     return learner
 

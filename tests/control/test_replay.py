@@ -18,7 +18,7 @@ def labelled(numbers, puck_speed=1):
     return episodes(
         np.concatenate([grid, grid * [1, puck_speed]], axis=-1),
         actions=grid[:, :-1],
-        goals=np.full((len(numbers), 2, 2), -9),
+        goals=np.full((len(numbers), 6, 2, 2), -9),
     )
 
 
@@ -86,6 +86,29 @@ def test_without_hindsight_a_step_keeps_its_module_and_goal():
     drawn = sample([played], hindsight=False)
     steps = drawn.observations[:, 1].astype(int)
     assert np.array_equal(drawn.modules, steps >= 2) and np.array_equal(drawn.goals, aims[0, steps])
+
+
+def test_some_samples_keep_the_module_and_goal_that_they_were_played_for():
+    played = replace(labelled([0]), aims=np.full((1, 5, 2), 77))
+    drawn = sample([played], [0, 1], played_goals=0.2)
+    assert np.array_equal(drawn.modules == 0, drawn.goals[:, 0] == 77)
+    assert (drawn.modules == 0).mean() == pytest.approx(0.2, abs=0.02)
+
+
+def test_an_offered_goal_is_the_one_of_its_step():
+    played = labelled([0])
+    played.goals[0, :, :, 0] = np.arange(6)[:, None]
+    drawn = sample([played], future_goals=0)
+    assert np.array_equal(drawn.goals[:, 0], drawn.observations[:, 1])
+
+
+@pytest.mark.parametrize("hindsight", [True, False])
+def test_padding_is_never_replayed_and_only_a_lost_episodes_last_step_is_fatal(hindsight):
+    played = replace(labelled([0, 1]), lengths=np.array([2, 3]), lost=np.array([True, False]))
+    drawn = sample([played], [1, 0], hindsight=hindsight, future_goals=1)
+    steps = {(*place, fatal) for place, fatal in zip(drawn.actions, drawn.fatal, strict=True)}
+    assert steps == {(0, 0, False), (0, 1, True), (1, 0, False), (1, 1, False), (1, 2, False)}
+    assert (drawn.goals[:, 1] <= drawn.observations[:, 0] + 2).all()
 
 
 def test_the_dense_reward_its_terminal_success_and_curiosity():

@@ -1,5 +1,4 @@
-import json
-from dataclasses import asdict
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from curious_agent.goals.layout import ArmLayout, Tracked, euler_angles
-from curious_agent.goals.modules import WorldSpec, is_met, sparse_reward
+from curious_agent.goals.modules import Module, is_met, sparse_reward
 from curious_agent.goals.rounds import random_stream
 from tests.toys import SPEC
 
@@ -24,8 +23,23 @@ def test_each_row_is_judged_on_its_own_modules_coordinates_and_tolerance():
     assert SPEC.is_met(observations, np.array([0, 1, 0]), goals).tolist() == [False, True, True]
 
 
-def test_a_spec_survives_json():
-    assert WorldSpec.from_dict(json.loads(json.dumps(asdict(SPEC)))) == SPEC
+def test_a_goal_may_need_the_hand_to_be_clear_of_it():
+    spec = replace(SPEC, modules=(SPEC.modules[0], Module("puck", (2, 3), 0.2, 0, (0, 1), 5)))
+    observations = np.array([[3, 4, 0, 0], [3, 3.9, 0, 0], [3, 4, 1, 0], [0, 0, 0, 0]])
+    met = spec.is_met(observations, np.array([1, 1, 1, 0]), np.zeros((4, 2)))
+    assert met.tolist() == [True, False, False, True]
+
+
+def test_a_smaller_module_is_padded_with_the_last_coordinate():
+    spec = replace(SPEC, modules=(Module("a", (0, 1), 1), Module("b", (2,), 1)))
+    assert spec.coordinates.tolist() == [[0, 1], [2, 3]]
+
+
+def test_sensor_noise_is_no_movement():
+    spec = replace(SPEC, modules=tuple(replace(each, noise=0.01) for each in SPEC.modules))
+    observations = np.random.default_rng(0).normal(0, 0.01, (200, 6, 4))
+    observations[:, 3:, 2] += 0.15
+    assert (spec.onsets(observations) == [6, 3]).all()
 
 
 @given(st.integers(0, 2**32))

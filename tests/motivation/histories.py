@@ -25,7 +25,7 @@ def history(plan=(HAND,), hand_overs=(), moves=None, surprises=(), copies=1):
     surprising = np.zeros((STEPS, 3), dtype=bool)
     for step, module in surprises:
         surprising[step, module] = True
-    rows = [observations, np.zeros((STEPS, 1)), np.ones((3, 1)), plan, stages]
-    rows += [np.array(plan)[stages], np.ones((STEPS, 1)), False, surprising]
+    rows = [observations, np.zeros((STEPS, 1)), np.ones((STEPS + 1, 3, 1)), plan, stages]
+    rows += [np.array(plan)[stages], np.ones((STEPS, 1)), False, STEPS, False, False, surprising]
     *fields, surprising = (np.array([row] * copies) for row in rows)
-    return History(LINE, Episodes(0, *fields), surprising)
+    return History(LINE, Episodes(0, STEPS * copies, *fields), surprising)

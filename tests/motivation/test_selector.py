@@ -4,15 +4,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from curious_agent.goals.modules import Hint
-from curious_agent.goals.rounds import States
-from curious_agent.motivation.interest import BanditInterest, ProgressInterest
+from curious_agent.motivation.interest import (
+    BanditInterest,
+    ProgressInterest,
+    ProportionalInterest,
+    SoftmaxInterest,
+)
 from curious_agent.motivation.progress import LearningProgress, mixed_odds
 from curious_agent.motivation.settings import SelectorSettings
 from curious_agent.runs.assembly import make_selector
 from curious_agent.runs.briefing import Briefing
 from curious_agent.runs.config import resolve
 from tests.motivation.histories import BALL, HAND, STICK, history
-from tests.toys import SPEC, episodes
+from tests.toys import SPEC, episodes, states
 
 
 def progress_of(histories, window):
@@ -51,6 +55,22 @@ def test_surprise_starts_a_module_off_and_wears_off():
     assert interest.odds() == pytest.approx([0.1, 0.1 + 0.7 / 3, 0.1 + 1.4 / 3])
 
 
+@pytest.mark.parametrize(
+    ("rule", "shares"),
+    [
+        (ProportionalInterest, [1, 0, 0]),
+        (SoftmaxInterest, np.array([np.e**2, 1, 1]) / (np.e**2 + 2)),
+    ],
+)
+def test_both_rules_of_curious_by_hand(rule, shares):
+    interest = rule(3, SelectorSettings(window=2, uniform_share=0.4, temperature=0.25))
+    interest.observe(history((STICK,), surprises=[(1, BALL)]), np.ones(1, bool))
+    for moves in ({}, {HAND: 1}):
+        interest.observe(history(moves=moves, copies=2), np.ones(2, bool))
+    assert interest.progress().tolist() == [0.5, 0, 0]
+    assert interest.odds() == pytest.approx(0.4 / 3 + 0.6 * np.array(shares))
+
+
 def test_the_bandit_by_hand():
     bandit = BanditInterest(3, SelectorSettings(window=10, uniform_share=0.06))
     bandit.observe(history(moves={HAND: 1}, surprises=[(1, BALL)], copies=2), np.ones(2, bool))
@@ -61,15 +81,14 @@ def test_the_bandit_by_hand():
 
 
 HINTS = [Hint("puck", after="hand", anchor=(2, 3), offset=(0.5, 0.0))]
-FIRST = States(
-    0, 0, np.tile([0.0, 0, 2, 3], (4000, 1)), np.tile([[4.0, 5], [6, 7]], (4000, 1, 1)), None
-)
+FIRST = states(np.tile([0.0, 0, 2, 3], (4000, 1)), np.tile([[4.0, 5], [6, 7]], (4000, 1, 1)))
 
 
 def selector(**planner):
     values = {"selector": {"window": 2, "self_evaluations": 0.25}, "planner": planner}
     config = resolve(values | {"agent": "oracle", "surprise": {"enabled": False}})
-    return make_selector(Briefing(config=config, spec=SPEC, hints=HINTS, round=0), {})
+    briefing = Briefing.model_construct(config=config, spec=SPEC, hints=HINTS)
+    return make_selector(briefing, {})
 
 
 def outcomes_for_puck(successes, self_evaluation):

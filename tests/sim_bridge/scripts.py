@@ -1,4 +1,4 @@
-"""Scripted controllers for the hook scene. They see only the observation and the goal."""
+"""Scripted controllers for the arm's scenes. They see only the observation and the goal."""
 
 import numpy as np
 
@@ -40,9 +40,30 @@ def box(step, observation, goal):
     return with_hook(step, observation, np.minimum(goal - observation[:, BOX], 0) * [1, 0, 0])
 
 
-def play(envs, module, script, seed=0):
+def carry(step, observation, goal, cube=slice(3, 6)):
+    """Grasp a cube, lift it clear of the others, and bring it to the goal from above."""
+    place = observation[:, cube]
+    if step < 8:
+        return towards(observation, place + np.array([0, 0, 0.07]), OPEN)
+    if step < 14:
+        return towards(observation, place, OPEN if step < 12 else CLOSED)
+    way = goal - place
+    if step < 29:
+        way[:, 2] = np.maximum(way[:, 2], 0.51 - place[:, 2])
+    if step < 17:
+        way[:, :2] = 0
+    return towards(observation, observation[:, GRIPPER] + way, CLOSED)
+
+
+def stack(step, observation, goal):
+    if step < 36:
+        return carry(step, observation, goal)
+    return towards(observation, observation[:, GRIPPER] + [0, 0, 0.05 * (step > 38)], OPEN)
+
+
+def play(envs, module, script, seed=0, **options):
     """Returns the observations (T + 1, W, D) and the last info."""
-    observation, info = envs.reset(seed=seed, options={"module": module})
+    observation, info = envs.reset(seed=seed, options={"module": module, **options})
     history = [observation["observation"]]
     for step in range(envs.world_spec.episode_steps):
         observation, _, _, _, info = envs.step(

@@ -19,8 +19,9 @@ def flail(step, observation, goal):
 
 
 @pytest.mark.filterwarnings("ignore:.*infinity")
-def test_it_passes_the_checker():
-    check_env(gymnasium.make(ID).unwrapped)
+@pytest.mark.parametrize("scene", ["Hook", "Cubes", "Pick", "Shift"])
+def test_it_passes_the_checker(scene):
+    check_env(gymnasium.make(f"sim_bridge:Curious{scene}-v0", distractors=2).unwrapped)
 
 
 @pytest.mark.parametrize("make", [gymnasium.make, gymnasium.make_vec])

@@ -6,7 +6,7 @@ import pytest
 
 from sim_bridge.arm_model import build_model
 from sim_bridge.scene import GRIPPER_START
-from sim_bridge.scenes import HOOK
+from sim_bridge.scene_file import read_scene
 from tests.sim_bridge import scripts
 from tests.sim_bridge.scripts import BOX, GRIPPER, play
 
@@ -46,7 +46,7 @@ def test_starts_and_goals_lie_where_the_task_puts_them():
     assert_spans(moves[:, 0], -0.15, 0.15)
     assert_spans(moves[:, 1, :2], -0.15, 0.15)
     assert_spans(moves[:, 2, 0], -0.15, -0.06)
-    assert not moves[:, 1, 2].any() and not moves[:, 2, 1:].any()
+    assert np.abs(moves[:, 1, 2]).max() < 1e-6 and np.abs(moves[:, 2, 1:]).max() < 1e-6
 
 
 def assert_spans(values, low, high):
@@ -54,7 +54,7 @@ def assert_spans(values, low, high):
 
 
 def test_the_objects_have_their_masses():
-    assert build_model(HOOK, 0.005).body_mass[-2:] == pytest.approx([2, 20])
+    assert build_model(read_scene("hook"), 0.005).body_mass[-2:] == pytest.approx([2, 20])
 
 
 def lunge(step, observation, goal):

@@ -20,11 +20,10 @@ POSE_PERIOD = 0.02
 def serve(link: Link) -> None:
     link.connect(sends=[States], receives=[Briefing, Commands])
     run, _ = link.join()
-    config = run.config
-    world = make_world(config.world, config.scene, config.worlds, config.seed)
+    world = make_world(run.blueprint, run.config.worlds, run.config.seed)
     poses = Poses(link.node, world)
     for round in count(run.round):
-        link.send(world.reset(round))
+        link.send(run.start(world, round))
         for step in range(run.spec.episode_steps):
             poses.publish()
             link.send(world.step(link.receive(Commands, round=round, step=step).actions))

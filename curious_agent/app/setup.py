@@ -1,0 +1,57 @@
+"""What a run is: its config and its world, whether it is new or resumed."""
+
+import math
+from pathlib import Path
+
+from curious_agent.app.worlds import describe, make_world
+from curious_agent.errors import CuriousError
+from curious_agent.goals.modules import WorldSpec
+from curious_agent.runs.config import Config, is_scene_file, resolve, resumed
+from curious_agent.runs.storage import Stored
+from curious_agent.runs.world import Blueprint
+from curious_agent.settings import Values
+
+MOST_ACTIONS, LONGEST_HOLD = 100, 10
+"""In a foreign episode, actions are held so that there are no more than the first, if that takes
+no more than the second."""
+HORIZONS = 2.5
+"""An episode is this many times 1 / (1 - discount)."""
+STEPS_PER_MODULE = 4000
+"""Between two evaluations, at least, so that their share of the time does not grow."""
+
+
+def new_run(values: Values) -> tuple[Config, Blueprint]:
+    config = resolve(values)
+    description = describe(config)
+    spec = make_world(_blueprint(config, description), 1, 0).envs.world_spec
+    config = resolve(values, _fitted(spec, values))
+    return config, _blueprint(config, description)
+
+
+def resumed_run(saved: Stored, values: Values) -> tuple[Config, Blueprint]:
+    """It goes on in its own copy of the scene, wherever the file has gone."""
+    stored, description = resolve(saved.header["config"]), saved.header["description"]
+    named = str(values.get("world"))
+    if is_scene_file(named) and is_scene_file(stored.world) and Path(named).expanduser().exists():
+        if describe(stored.model_copy(update={"world": named})) != description:
+            raise CuriousError(
+                f"{named} is not the scene that this run began with;"
+                " leave it out to go on with the run's own copy"
+            )
+        values = values | {"world": stored.world}
+    config = resumed(stored, values)
+    return config, _blueprint(config, description)
+
+
+def _blueprint(config: Config, description: Values) -> Blueprint:
+    return Blueprint(world=config.world, scene=config.scene, description=description)
+
+
+def _fitted(spec: WorldSpec, values: Values) -> Values:
+    """Defaults that follow from the length of an episode and the number of modules."""
+    hold = min(math.ceil(spec.episode_steps / MOST_ACTIONS), LONGEST_HOLD) if spec.foreign else 1
+    fitted: Values = {"scene": {"hold": hold}}
+    actions = spec.episode_steps / resolve(values, fitted).scene.hold
+    every = max(Config().evaluation.every, STEPS_PER_MODULE * len(spec.modules))
+    discount = round(max(1 - HORIZONS / actions, 0.9), 5)
+    return fitted | {"learner": {"discount": discount}, "evaluation": {"every": every}}

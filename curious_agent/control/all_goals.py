@@ -1,0 +1,33 @@
+"""Flat HER: no modules, but one goal that is made of all their goals."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from curious_agent.control.learner import Learner
+from curious_agent.control.policy import Policy
+from curious_agent.control.settings import LearnerSettings, ReplaySettings
+from curious_agent.goals.modules import Judge, WorldSpec
+from curious_agent.goals.rounds import Episodes, Progress
+
+
+class AllGoalsLearner(Learner):
+    def __init__(
+        self,
+        spec: WorldSpec,
+        settings: LearnerSettings,
+        replay: ReplaySettings,
+        seed: int,
+        judge: Judge | None = None,
+    ) -> None:
+        self._modular = spec
+        own_judge = judge if len(spec.modules) == 1 else None
+        super().__init__(spec.as_one_module(), settings, replay, seed, own_judge)
+
+    def learn(self, episodes: Episodes, progress: Progress) -> None:
+        goals = episodes.goals.reshape(*episodes.goals.shape[:2], 1, self._spec.goal_size)
+        whole = replace(episodes, goals=goals, aims=goals[:, :-1, 0], pursued=0 * episodes.pursued)
+        super().learn(whole, replace(progress, odds=np.ones(1)))
+
+    def policy(self) -> Policy:
+        return Policy(self._modular, super().policy().arrays | {"all_goals": np.array(True)})
