@@ -49,6 +49,11 @@ class History:
         """(W, N): when each outcome first moved, or T + 1."""
         return self.spec.onsets(self.episodes.observations)
 
+    @cached_property
+    def moved(self) -> Bools:
+        """(W, N): each outcome left its start."""
+        return np.asarray(self.onsets <= self.episodes.stages.shape[1])
+
     def legs(self) -> Iterator[Leg]:
         for world, (plan, stages) in enumerate(
             zip(self.episodes.plans, self.episodes.stages, strict=True)

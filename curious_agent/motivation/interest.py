@@ -6,13 +6,14 @@ import numpy as np
 
 from curious_agent.goals.arrays import Bools, Composite, Floats, Ints, Memory, Stateful
 from curious_agent.motivation.history import History
+from curious_agent.motivation.influence import Influence
 from curious_agent.motivation.progress import LearningProgress, mixed_odds
 from curious_agent.motivation.settings import SelectorSettings
 
 HABITUATION = 5
 """Surprising episodes after which a module's surprise counts half."""
 UNFINISHED_WEIGHT = 0.2
-"""Of competence * (1 - competence), which still tells modules apart when progress stalls."""
+"""Of what is left to learn of a module that responds, which counts also while progress stalls."""
 BANDIT_RATE = 0.1
 BANDIT_FLOOR = 0.1
 """Added to each value, so that no module is starved."""
@@ -77,25 +78,28 @@ class SoftmaxInterest(ProportionalInterest):
 
 
 class ProgressInterest(ProportionalInterest):
-    """Learning progress, started off by a module's first few surprises."""
+    """Learning progress, started off by a module's first few surprises and by influence on it."""
 
     def __init__(self, modules: int, settings: SelectorSettings) -> None:
         super().__init__(modules, settings)
         self._memory = Memory(surprises=np.zeros(modules, dtype=int))
+        self._influence = Influence(modules)
 
     def observe(self, history: History, counted: Bools) -> None:
         super().observe(history, counted)
+        self._influence.observe(history)
         self._memory["surprises"] += history.surprising.any(axis=1).sum(axis=0)
 
     def _values(self) -> Floats:
         surprises = self._memory["surprises"]
         novelty = (surprises > 0) * 0.5 ** (surprises / HABITUATION)
         values = self.progress() + self._settings.surprise_weight * novelty
-        return values + UNFINISHED_WEIGHT * self.competence() * (1 - self.competence())
+        responds = np.maximum(self.competence(), self._influence.values())
+        return np.asarray(values + UNFINISHED_WEIGHT * responds * (1 - self.competence()))
 
     @property
     def parts(self) -> dict[str, Stateful]:
-        return super().parts | {"memory": self._memory}
+        return super().parts | {"memory": self._memory, "influence": self._influence}
 
 
 class BanditInterest(Composite):

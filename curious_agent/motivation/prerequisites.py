@@ -46,7 +46,7 @@ class PrerequisitePlanner(Composite):
         memory, onsets = self._memory, history.onsets
         memory["controlled"] |= competence >= CONTROLLED
         for module, leads in enumerate(self._leads):
-            moved = onsets[:, module] <= history.episodes.stages.shape[1]
+            moved = history.moved[:, module]
             leads.add(steps=onsets[moved, module, None] - onsets[moved])
             if len(leads):
                 memory["shares"][module] = (leads["steps"] >= 0).mean(axis=0)

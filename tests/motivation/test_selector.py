@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from curious_agent.goals.modules import Hint
+from curious_agent.motivation.influence import Influence
 from curious_agent.motivation.interest import (
     BanditInterest,
     ProgressInterest,
@@ -53,6 +54,16 @@ def test_surprise_starts_a_module_off_and_wears_off():
     interest.observe(history(surprises=[(1, STICK), (2, BALL)], copies=5), np.zeros(5, bool))
     interest.observe(history(surprises=[(1, STICK)], copies=5), np.zeros(5, bool))
     assert interest.odds() == pytest.approx([0.1, 0.1 + 0.7 / 3, 0.1 + 1.4 / 3])
+
+
+def test_influence_is_how_much_more_often_a_thing_moves_when_it_is_chosen():
+    """The stick moves when it is chosen, and the ball drifts all the time."""
+    influence, interest = Influence(3), ProgressInterest(3, SelectorSettings(uniform_share=0.3))
+    for plan, moves in [(BALL, {BALL: 1}), (STICK, {STICK: 1, BALL: 1})]:
+        influence.observe(history((plan,), moves=moves, copies=9))
+        interest.observe(history((plan,), moves=moves, copies=9), np.zeros(9, bool))
+    assert influence.values() == pytest.approx([0, 9 / 10 - 1 / (0.9 * 9 + 1), 0])
+    assert interest.odds() == pytest.approx([0.1, 0.8, 0.1])
 
 
 @pytest.mark.parametrize(
