@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
 
 from curious_agent.errors import unknown
-from curious_agent.goals.layout import GRIPPER, ArmLayout
+from curious_agent.goals.layout import DISTRACTOR, GRIPPER, ArmLayout
 from curious_agent.goals.modules import Hint, Module
 from curious_agent.settings import Name, Settings
 from sim_bridge.regions import Area, AsRange, Region, Regions, Span, Vector, Volume, as_list
@@ -125,7 +125,7 @@ class Scene(Settings):
     @property
     def layout(self) -> ArmLayout:
         numbers = range(1, self.distractors.count + 1)
-        return ArmLayout(tuple(self.objects), tuple(f"distractor_{number}" for number in numbers))
+        return ArmLayout(tuple(self.objects), tuple(f"{DISTRACTOR}{number}" for number in numbers))
 
     @property
     def all_modules(self) -> dict[str, SceneModule]:

@@ -42,8 +42,14 @@ def curve(axes: Axes, seeds: Seeds, value: Callable[[Row], float], label: str) -
     steps, values = aligned(seeds, value)
     (line,) = axes.plot(steps, np.median(values, axis=0), label=label)
     axes.fill_between(steps, values.min(0), values.max(0), color=line.get_color(), alpha=0.15, lw=0)
-    axes.set(xlim=(0, None), ylim=(-0.02, 1.02), xlabel="steps")
-    axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+    _over_steps(axes, steps[-1], ylim=(-0.02, 1.02))
+
+
+def per_module(axes: Axes, rows: list[Row], key: str) -> None:
+    """One run's competence, progress or odds, with a line for each module."""
+    for name in rows[0][key]:
+        axes.plot([row["steps"] for row in rows], [row[key][name] for row in rows], label=name)
+    _over_steps(axes, rows[-1]["steps"], ylabel=key)
 
 
 def practice(axes: Axes, seeds: Seeds) -> None:
@@ -53,8 +59,7 @@ def practice(axes: Axes, seeds: Seeds) -> None:
     tops = (chosen / chosen.sum(axis=1, keepdims=True).clip(1)).cumsum(axis=1).T
     for name, top, bottom in zip(seeds[0][0]["practised"], tops, [0, *tops], strict=False):
         axes.stairs(top, [0, *steps], baseline=bottom, fill=True, label=name)
-    axes.set(xlim=(0, steps[-1]), ylim=(0, 1), xlabel="steps", ylabel="share of chosen tasks")
-    axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+    _over_steps(axes, steps[-1], ylim=(0, 1), ylabel="share of chosen tasks")
 
 
 def graph(axes: Axes, seeds: Seeds) -> None:
@@ -79,3 +84,8 @@ def sub_goal_errors(axes: Axes, seeds: Seeds) -> None:
         points = [[row[key][name] for row in rows] for key in ("examples", "sub_goal_error")]
         axes.plot(*points, ".", label=name if rows else None)
     axes.set(xlabel="positive examples", ylabel="sub-goal error, m", xlim=(0, None), ylim=(0, None))
+
+
+def _over_steps(axes: Axes, last: int, **properties: Any) -> None:
+    axes.set(xlim=(0, last), xlabel="steps", **properties)
+    axes.xaxis.set_major_formatter(EngFormatter(sep=""))

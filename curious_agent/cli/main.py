@@ -7,6 +7,7 @@ import signal
 import sys
 import time
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -125,7 +126,7 @@ def evaluate(
 
 
 @main.command()
-@click.argument("paper", type=click.Choice(["cwyc"]))
+@click.argument("paper", type=click.Choice(["cwyc", "curious"]))
 @click.option("--out", type=Path, metavar="DIR", help="[default: runs/reproduce-PAPER]")
 @click.option("--seeds", type=click.IntRange(1, 100), default=3, show_default=True, metavar="N")
 @click.option("--steps", type=float, metavar="N", help="Another budget for each run.")
@@ -151,10 +152,11 @@ def reproduce(
 
     It can be stopped at any time. The same command goes on, also with more seeds or steps.
     """
-    from curious_agent.app.reproduce import reproduce_cwyc
+    from curious_agent.app.reproduce.comparison import reproduce
     from curious_agent.app.request import given_values
     from curious_agent.runs.config_file import read_assignment
 
     values = given_values(config, *map(read_assignment, assignments), steps=steps)
     out = (out or Path(f"runs/reproduce-{paper}")).expanduser()
-    reproduce_cwyc(out, seeds, values, jobs, click.echo)
+    chosen = import_module(f"curious_agent.app.reproduce.{paper}").PAPER
+    reproduce(chosen, out, seeds, values, jobs, click.echo)

@@ -7,6 +7,8 @@ import numpy as np
 from curious_agent.goals.arrays import Floats
 
 GRIPPER = "gripper"
+DISTRACTOR = "distractor_"
+"""With its number, the name of a thing that drifts out of reach, and of its module."""
 CONTROL_PERIOD = 0.04
 """Seconds between two actions."""
 

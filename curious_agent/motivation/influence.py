@@ -24,7 +24,7 @@ class Influence(Memory):
         self["episodes"] = RETENTION * self["episodes"] + groups.sum(axis=1)
         self["moves"] = RETENTION * self["moves"] + (groups & history.moved).sum(axis=1)
 
-    def values(self) -> Floats:
+    def strengths(self) -> Floats:
         """(N,): how much more often each outcome moves when its module is chosen, from 0 to 1.
 
         Both rates start with one episode that speaks against any influence.

@@ -94,7 +94,7 @@ class ProgressInterest(ProportionalInterest):
         surprises = self._memory["surprises"]
         novelty = (surprises > 0) * 0.5 ** (surprises / HABITUATION)
         values = self.progress() + self._settings.surprise_weight * novelty
-        responds = np.maximum(self.competence(), self._influence.values())
+        responds = np.maximum(self.competence(), self._influence.strengths())
         return np.asarray(values + UNFINISHED_WEIGHT * responds * (1 - self.competence()))
 
     @property

@@ -6,6 +6,7 @@ import pytest
 from matplotlib.figure import Figure
 
 from curious_agent.app import plots
+from curious_agent.app.milestones import steps_to, steps_to_recover
 from tests.processes import (
     COMMAND,
     finish,
@@ -43,6 +44,29 @@ def test_a_stopped_comparison_goes_on_and_writes_its_figures(tmp_path):
     alone = tmp_path / "alone"
     run("train", "arena", "--agent", "ddpg-her", "--out", alone, *command[-4:])
     assert policy_bytes(out / "arena/ddpg-her/seed-0") == policy_bytes(alone)
+
+
+def test_the_comparison_of_curious_leaves_the_distractors_out_of_its_table(tmp_path):
+    config = small_config(tmp_path, scene={"episode_steps": 4}, surprise={"updates": 2})
+    flags = ["--out", tmp_path, "--seeds", 1, "--config", config, "--steps", 32, "--jobs", 2]
+    result = run("reproduce", "curious", *flags)
+    assert (result.returncode, result.stderr) == (0, "")
+    table = (tmp_path / "results.md").read_text()
+    assert len(re.findall(r"^\| `", table, re.M)) == 14 and "distractor" not in table
+    assert len(metrics(tmp_path / "cubes-7/curious/seed-0")[-1]["success"]) == 11
+    for name in ("success-cubes-4", "success-shift", "selection"):
+        assert matplotlib.image.imread(tmp_path / f"{name}.png").std() > 0.05
+
+
+def test_milestones_by_hand():
+    rates = [0.1, 0.8, 0.9, 1, 0.6, 0.85, 0.86]
+    rows = [
+        {"steps": 10 * (i + 1), "success": {"a": rate, "distractor_1": 0}}
+        for i, rate in enumerate(rates)
+    ]
+    assert [steps_to(level, rows) for level in (0.9, 1.1)] == [30, np.inf]
+    assert steps_to_recover(45, rows) == 25  # To 0.95 * 0.9 = 0.855.
+    assert steps_to_recover(45, rows[:-1]) == steps_to_recover(5, rows) == np.inf
 
 
 @pytest.mark.parametrize(

@@ -9,10 +9,13 @@ import curious_agent
 from curious_agent import CuriousError
 from curious_agent.app.setup import new_run
 from curious_agent.app.worlds import make_world
+from curious_agent.control.learner import Learner
+from curious_agent.control.settings import LearnerSettings, ReplaySettings
 from curious_agent.runs import storage
 from curious_agent.runs.config import AGENTS, merged
 from tests.foreign.envs import ID
 from tests.processes import SMALL, metrics, policy_bytes
+from tests.toys import SPEC, episodes
 
 QUICK = {"learner": {"width": 64, "batch_size": 128}, "evaluation": {"every": 3000}}
 SUM = {"sum": {"slice": [2, 3], "tolerance": 0.2, "low": [-1], "high": [1]}}
@@ -64,6 +67,15 @@ def test_early_ends_count_as_played_and_resume_exactly(tmp_path, agent):
     assert lengths.min() < 20
     if len(lengths) < 35:  # Replay has not wrapped around.
         assert lengths.sum() == metrics(whole)[-1]["steps"]
+
+
+def test_a_lost_episode_keeps_its_last_reward_for_ever():
+    learner = Learner(SPEC, LearnerSettings(discount=0.9), ReplaySettings(), seed=0)
+    replay, fields = learner.parts["replay"], {"lengths": np.array([2]), "lost": np.array([True])}
+    replay.store(episodes(np.ones((1, 6, 4)), **fields), np.zeros((1, 5)))
+    zeros = np.zeros(2, int)
+    batch = learner._encoded(replay.transitions(zeros, np.arange(2), zeros, np.zeros((2, 2))))
+    assert batch.rewards == pytest.approx([-1, -10]) and batch.terminal.tolist() == [False, True]
 
 
 @pytest.mark.parametrize("batches", [True, False])

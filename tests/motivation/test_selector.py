@@ -62,7 +62,7 @@ def test_influence_is_how_much_more_often_a_thing_moves_when_it_is_chosen():
     for plan, moves in [(BALL, {BALL: 1}), (STICK, {STICK: 1, BALL: 1})]:
         influence.observe(history((plan,), moves=moves, copies=9))
         interest.observe(history((plan,), moves=moves, copies=9), np.zeros(9, bool))
-    assert influence.values() == pytest.approx([0, 9 / 10 - 1 / (0.9 * 9 + 1), 0])
+    assert influence.strengths() == pytest.approx([0, 9 / 10 - 1 / (0.9 * 9 + 1), 0])
     assert interest.odds() == pytest.approx([0.1, 0.8, 0.1])
 
 

@@ -18,6 +18,7 @@ from tests.processes import (
     COMMAND,
     DEADLINE,
     SMALL,
+    TUTORIAL,
     finish,
     metrics,
     policy_bytes,
@@ -118,6 +119,15 @@ def test_the_arena_runs_in_the_graph_which_publishes_plans_and_sub_goals(
     assert graph.argmax(axis=1).tolist() == [0, 0, 1, 0, 0] and plans[2].tolist() == [0, 1, 2]
     assert heard["tasks"]["goals"]["shape"][::2] == [8, 2]
     assert 0 < abs(heard["tool/pose"]["pose"]["position"]["x"]) < 15
+
+
+def test_each_object_of_a_scene_file_has_its_pose_topic(tmp_path, namespace, sourced):
+    with training(tmp_path, namespace, TUTORIAL) as (stack, _):
+        heard = listen(sourced, namespace, "puck")
+        press_ctrl_c(stack)
+        assert finish(stack)[0] == 0
+    assert heard["puck/pose"]["pose"]["position"]["x"] == pytest.approx(1.35, abs=1)
+    assert list(metrics(tmp_path / "run")[-1]["success"]) == ["reach", "slide"]
 
 
 @pytest.mark.parametrize("agent", ["default", "cwyc"])

@@ -1,0 +1,89 @@
+"""How soon the default agent learns our scenes, and how well it keeps what it has learned."""
+
+from pathlib import Path
+from statistics import median
+
+import click
+import numpy as np
+
+import curious_agent
+from benchmarks.trial import Seeds, Trial, medians, trial
+from curious_agent.app.milestones import steps_to_recover
+from curious_agent.runs.metrics import Row
+
+UNIFORM = "--set selector.uniform_share=1"
+
+
+def hook(folder: Path, seeds: Seeds) -> None:
+    embedded, in_graph = [], []
+    for seed in seeds:
+        embedded.append(trial(folder, "train hook", seed))
+        in_graph.append(trial(folder, "stack hook", seed))
+        for substep in (0.005, 0.002):
+            success = curious_agent.evaluate(embedded[-1].folder, episodes=500, substep=substep)
+            click.echo(f"  500 fresh episodes at a substep of {substep} s: {success}")
+    _say_medians("train hook", embedded, "120 s, 300k")
+    ratio = medians(in_graph)[0] / medians(embedded)[0]
+    click.echo(f"stack hook: {ratio:.2f} times as long (target: 1.5)")
+
+
+def arena(folder: Path, seeds: Seeds) -> None:
+    trials = []
+    for seed in seeds:
+        trials.append(trial(folder, "train arena", seed))
+        click.echo(f"  tasks wasted on random: {_wasted(trials[-1].rows):.1%} (target: under 15%)")
+    _say_medians("train arena", trials, "150 s, 600k")
+
+
+def cubes(folder: Path, seeds: Seeds) -> None:
+    trials = [trial(folder, "train cubes", seed) for seed in seeds]
+    _say_medians("train cubes", trials, "240 s, 600k")
+
+
+def distractors(folder: Path, seeds: Seeds) -> None:
+    """Uniform selection is stopped at twice the steps, so a ratio of 0.5 is only a bound."""
+    command, trials, ratios = "train cubes --set scene.distractors=7 --target 0.9", [], []
+    for seed in seeds:
+        trials.append(ours := trial(folder, f"{command} --steps 2200000", seed))
+        uniform = trial(folder, f"{command} {UNIFORM} --steps {2 * ours.steps}", seed)
+        ratios.append(ours.steps / uniform.steps)
+    _say_medians("7 distractors", trials, "1.1M")
+    click.echo(f"  {median(ratios):.2f} times the steps of uniform selection (target: 0.6)")
+
+
+def shift(folder: Path, seeds: Seeds) -> None:
+    step, recoveries = 400_000, []
+    command = f"train shift --set scene.shift_step={step} --set evaluation.episodes=50"
+    for selection in ("", UNIFORM):
+        trials = [trial(folder, f"{command} --steps 720000 {selection}", seed) for seed in seeds]
+        steps = [steps_to_recover(step, each.rows) for each in trials]
+        click.echo(f"  steps to recover: {steps}")
+        recoveries.append(median(steps))
+    ratio = np.divide(recoveries[0], recoveries[1])
+    click.echo(f"shift: {ratio:.2f} times the steps of uniform selection (target: 0.55)")
+
+
+def stability(folder: Path, seeds: Seeds) -> None:
+    tests = "--set evaluation.episodes=200 --set evaluation.every=96000"
+    for world, budget in (("hook", 300_000), ("cubes", 600_000)):
+        rows = trial(folder, f"train {world} --steps {3 * budget} {tests}", seeds[0]).rows
+        for name in rows[0]["success"]:
+            rates = np.array([row["success"][name] for row in rows])
+            lowest = min(rates[np.maximum.accumulate(rates) >= 0.9], default=np.nan)
+            click.echo(f"  {name}: at least {lowest} after reaching 0.9 (target: 0.85)")
+
+
+def _say_medians(title: str, trials: list[Trial], target: str) -> None:
+    seconds, steps = medians(trials)
+    click.echo(f"{title}: median {seconds:.0f} s, {steps:,.0f} steps (target: {target})")
+
+
+def _wasted(rows: list[Row]) -> float:
+    """The share of `random` in the tasks chosen after the first quarter of a run."""
+    steps = [0, *(row["steps"] for row in rows)]
+    counts = [(row["practised"]["random"], sum(row["practised"].values())) for row in rows]
+    on_random, on_all = (
+        column[-1] - np.interp(steps[-1] / 4, steps, column)
+        for column in np.array([(0, 0), *counts]).T
+    )
+    return float(on_random / on_all)

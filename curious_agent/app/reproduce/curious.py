@@ -1,0 +1,50 @@
+"""The comparison in CURIOUS. docs/reproduce-curious.md discusses its results."""
+
+from functools import partial
+from pathlib import Path
+
+from curious_agent.app import plots
+from curious_agent.app.milestones import steps_to, steps_to_recover
+from curious_agent.app.reproduce.comparison import Paper, Results, Study, budget
+from sim_bridge.scene_file import read_scene
+
+SELECTORS = ("default", "curious", "random-modules")
+ARCHITECTURES = ("experts", "her")
+"""They choose modules by chance, as `random-modules` does."""
+STEPS = 640_000
+
+
+def draw(results: Results, out: Path) -> None:
+    """What the selector saw and chose in the first seed."""
+    runs = [(study, agent) for study in ("cubes-4", "shift") for agent in SELECTORS[:2]]
+    keys = ("competence", "progress", "odds")
+    with plots.panels(out / "selection.png", len(runs), len(keys)) as grid:
+        for row, (study, agent) in zip(grid, runs, strict=True):
+            for axes, key in zip(row, keys, strict=True):
+                plots.per_module(axes, results[study][agent][0], key)
+                axes.set_title(f"{study}: {agent}")
+            row[-1].legend(fontsize="x-small", loc="center left", bbox_to_anchor=(1, 0.5))
+
+
+def _cubes(agents: tuple[str, ...], distractors: int) -> Study:
+    settings = budget("cubes", STEPS, every=64_000, episodes=25)
+    milestones = {f"steps to {level}": partial(steps_to, level) for level in (0.5, 0.9)}
+    return Study(agents, settings | {"scene": {"distractors": distractors}}, {**milestones})
+
+
+def _shift() -> Study:
+    shift = read_scene("shift").sensor_shift
+    assert shift
+    settings = budget("shift", STEPS, every=16_000, episodes=25)
+    return Study(SELECTORS, settings, {"steps to recover": partial(steps_to_recover, shift.step)})
+
+
+PAPER = Paper(
+    {
+        "cubes-0": _cubes(SELECTORS + ARCHITECTURES, distractors=0),
+        "cubes-4": _cubes(SELECTORS, distractors=4),
+        "cubes-7": _cubes(SELECTORS, distractors=7),
+        "shift": _shift(),
+    },
+    draw,
+)
