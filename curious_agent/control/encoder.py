@@ -14,17 +14,18 @@ NEAR = 2.5
 
 
 def input_size(spec: WorldSpec) -> int:
-    return spec.observation_size + 2 * spec.goal_size + len(spec.modules) * (2 * spec.goal_size + 1)
+    return spec.observation_size + 2 * spec.goal_size + len(spec.modules) * (3 * spec.goal_size + 1)
 
 
 def encode(
     spec: WorldSpec, scales: Arrays, observations: Floats, modules: Ints, goals: Floats
 ) -> Floats:
-    """(B, input_size): the observation, the way to the goal, what is nearby, and the slots.
+    """(B, input_size): the observation, the way to the goal, what is nearby, offsets, and slots.
 
-    The active module's slot holds its goal, that way again, and a 1. The others are exactly 0, so
-    that their weights get no gradient. What is nearby is the sum of the offsets to all outcomes,
-    so that getting round one obstacle teaches getting round all.
+    The offsets lead from the module's own outcome to each outcome, so that handling one object
+    teaches handling all. What is nearby is the sum of the short ones, which does the same for
+    obstacles. The active module's slot holds its goal, the way again, and a 1. The other slots are
+    exactly 0, so that their weights get no gradient.
     """
     count, rows = len(observations), np.arange(len(observations))
     mean, weight = scales["mean"], 1 / scales["deviation"]
@@ -38,8 +39,8 @@ def encode(
     slots = np.zeros((count, len(spec.modules), 2 * spec.goal_size + 1), dtype=np.float32)
     goal = (goals - mean[where]) * weight[where]
     slots[rows, modules] = np.hstack([goal, way, np.ones((count, 1))])
-    parts: list[Floats] = [(observations - mean) * weight, way, nearby, slots.reshape(count, -1)]
-    inputs = np.concatenate(parts, axis=1, dtype=np.float32)
+    parts = [(observations - mean) * weight, way, nearby, offsets / 2, slots]
+    inputs = np.concatenate([part.reshape(count, -1) for part in parts], axis=1, dtype=np.float32)
     return inputs.clip(-CLIP, CLIP, out=inputs)
 
 

@@ -34,8 +34,9 @@ def test_only_the_active_slot_is_filled():
     inputs = encode(SPEC, SCALES, observations, np.array([0, 1]), np.array([[3.2, 0.6], [4.4, 4]]))
     state, nothing = [0.2, 0, 0.1, 5], [0, 0]  # The 5 is clipped from 6.
     hand, puck = [0.22, -0.04, 1, -2, 1], [0.12, 4, 1, -2.5, 1]
-    assert inputs[0] == pytest.approx([*state, 1, -2, *nothing, *hand, 0, 0, 0, 0, 0])
-    assert inputs[1] == pytest.approx([*state, 1, -2.5, *nothing, 0, 0, 0, 0, 0, *puck])
+    assert inputs[0] == pytest.approx([*state, 1, -2, *nothing, 0, 0, 5, 5, *hand, *[0] * 5])
+    to_hand = [-2.5, -5]  # Over two tolerances, and clipped.
+    assert inputs[1] == pytest.approx([*state, 1, -2.5, *nothing, *to_hand, *[0] * 7, *puck])
 
 
 def test_an_outcome_one_tolerance_away_is_nearby():
