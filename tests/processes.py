@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -38,6 +39,8 @@ def run(*arguments, **options):
 def started(*command, **options):
     """A process in its own group, which is gone with its children when the block ends."""
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True} | options
+    # Tests that run in the background would pass on that Ctrl-C is ignored.
+    options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     with psutil.Popen(list(map(str, command)), start_new_session=True, **options) as process:
         try:
             yield process

@@ -10,10 +10,17 @@ STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 @contextmanager
 def noting_stop_signals() -> Iterator[list[int]]:
-    """Inside, a stop signal only adds itself to the list. Only the main thread gets signals."""
+    """Inside, a stop signal only adds itself to the list. One that is ignored stays so.
+
+    Only the main thread gets signals.
+    """
     received: list[int] = []
     numbers = STOP_SIGNALS if threading.current_thread() is threading.main_thread() else ()
-    earlier = {n: signal.signal(n, lambda number, _: received.append(number)) for n in numbers}
+    earlier = {
+        number: signal.signal(number, lambda caught, _: received.append(caught))
+        for number in numbers
+        if signal.getsignal(number) != signal.SIG_IGN
+    }
     try:
         yield received
     finally:

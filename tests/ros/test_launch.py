@@ -31,7 +31,7 @@ def launch(tmp_path, sourced, namespace):
 
 
 def test_it_trains_as_the_embedded_trainer_does_and_then_ends(launch, tmp_path, unbroken):
-    with launch(scene="hook", agent="oracle", run="1e3", steps=6000) as process:
+    with launch(scene="hook", agent="default", run="1e3", steps=6000) as process:
         status, output = finish(process)
     assert status == 0 and "Skills" in output and "ERROR" not in output
     assert policy_bytes(tmp_path / "1e3") == policy_bytes(unbroken)
