@@ -10,7 +10,8 @@ def mixed_odds(values: Floats, uniform_share: float) -> Floats:
     uniform = np.full(len(values), 1 / len(values))
     if not values.any():
         return uniform
-    return np.asarray(uniform_share * uniform + (1 - uniform_share) * values / values.sum())
+    shares = values / values.sum()  # First, since a product of tiny values would be rounded.
+    return np.asarray(uniform_share * uniform + (1 - uniform_share) * shares)
 
 
 class LearningProgress:

@@ -49,6 +49,10 @@ def test_odds_sum_to_one_and_starve_no_module(histories, uniform_share):
     assert odds.sum() == pytest.approx(1) and odds.min() >= uniform_share / len(odds) - 1e-12
 
 
+def test_the_last_trace_of_a_surprise_still_gives_proper_odds():
+    assert mixed_odds(np.array([5e-324, 0]), 0.2) == pytest.approx([0.9, 0.1])
+
+
 def test_surprise_starts_a_module_off_and_wears_off():
     interest = ProgressInterest(3, SelectorSettings(uniform_share=0.3))
     interest.observe(history(surprises=[(1, STICK), (2, BALL)], copies=5), np.zeros(5, bool))
