@@ -39,7 +39,7 @@ def encode(
     slots = np.zeros((count, len(spec.modules), 2 * spec.goal_size + 1), dtype=np.float32)
     goal = (goals - mean[where]) * weight[where]
     slots[rows, modules] = np.hstack([goal, way, np.ones((count, 1))])
-    parts = [(observations - mean) * weight, way, nearby, offsets / 2, slots]
+    parts = [(observations - mean) * weight, way, nearby, scales["offsets"] * offsets, slots]
     inputs = np.concatenate([part.reshape(count, -1) for part in parts], axis=1, dtype=np.float32)
     return inputs.clip(-CLIP, CLIP, out=inputs)
 

@@ -52,7 +52,12 @@ class Learner(Composite):
 
     def policy(self) -> Policy:
         """A copy that further learning leaves alone."""
-        return Policy(self._spec, prefixed("scales", self._normaliser.scales()) | self._weights())
+        return Policy(self._spec, prefixed("scales", self._scales()) | self._weights())
+
+    def _scales(self) -> Arrays:
+        return self._normaliser.scales() | {
+            "offsets": np.array([self._settings.offset_weight], "f")
+        }
 
     def _modules(self, rng: np.random.Generator, count: int, odds: Floats) -> Ints:
         """For one call of `train`. Where each has its own networks, they are all the same."""
@@ -65,7 +70,7 @@ class Learner(Composite):
         self._experts[modules[0] % len(self._experts)].train(batch, rng)
 
     def _encoded(self, drawn: Transitions) -> Batch:
-        scales = self._normaliser.scales()
+        scales = self._scales()
         before, after = (
             encode(self._spec, scales, observations, drawn.modules, drawn.goals)
             for observations in (drawn.observations, drawn.next_observations)

@@ -44,6 +44,8 @@ class LearnerSettings(Settings):
     """Hidden layers of the actor and of the critic."""
     width: int = Field(default=128, ge=1, le=4096)
     """Units in each hidden layer."""
+    offset_weight: float = Field(default=0.5, ge=0, le=10)
+    """In their input, of the offsets in tolerances from the module's outcome to the others."""
     learning_rate: float = Field(default=1e-3, gt=0, le=1e30)
     """Adam's step size."""
     discount: float = Field(default=0.95, gt=0, lt=1)

@@ -1,7 +1,7 @@
 # Settings that take the place of the defaults: first those for a kind of world, then an agent's,
 # then that agent's for that kind. docs/agents.md gives the reasons.
 worlds:
-  # Only its time scale and its scoring. Nothing here tells what the modules are.
+  # Only its scales and its scoring. Nothing here tells what the modules are.
   arena:
     worlds: 16
     stop: {steps: 1_200_000, target: 0.65}
@@ -11,7 +11,7 @@ worlds:
     planner: {follow: true}
     exploration: {guidance: 1, hand_over: 1}
     replay: {moved_steps: 0.8, future_goals: 0.6, capacity: 1_000_000}
-    learner: {updates_per_action: 0.4, discount: 0.95, action_penalty: 0.01}
+    learner: {updates_per_action: 0.4, discount: 0.95, action_penalty: 0.01, offset_weight: 0}
 
   # Their steps are slow and come one world at a time, so more is learned from each.
   foreign:

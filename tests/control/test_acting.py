@@ -19,6 +19,7 @@ from curious_agent.neural.normaliser import Normaliser
 from tests.toys import SPEC, states
 
 SCALES = {"mean": np.float32([1, 1, 2, 2]), "deviation": np.float32([2, 2, 4, 0.1])}
+SCALES["offsets"] = np.array([0.5])
 
 
 def test_the_normaliser_pools_its_batches_and_floors_the_deviation():
