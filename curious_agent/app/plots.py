@@ -82,8 +82,14 @@ def sub_goal_errors(axes: Axes, seeds: Seeds) -> None:
     for name in seeds[0][0]["examples"]:
         rows = [row for rows in seeds for row in rows if name in row["sub_goal_error"]]
         points = [[row[key][name] for row in rows] for key in ("examples", "sub_goal_error")]
-        axes.plot(*points, ".", label=name if rows else None)
+        axes.plot(*points, ".", label=name if rows else None, clip_on=False)
     axes.set(xlabel="positive examples", ylabel="sub-goal error, m", xlim=(0, None), ylim=(0, None))
+
+
+def legend(axes: Axes) -> None:
+    """Beside the axes, if anything in them has a label."""
+    if axes.get_legend_handles_labels()[0]:
+        axes.legend(fontsize="x-small", loc="center left", bbox_to_anchor=(1, 0.5))
 
 
 def _over_steps(axes: Axes, last: int, **properties: Any) -> None:

@@ -23,7 +23,7 @@ def draw(results: Results, out: Path) -> None:
             for axes, key in zip(row, keys, strict=True):
                 plots.per_module(axes, results[study][agent][0], key)
                 axes.set_title(f"{study}: {agent}")
-            row[-1].legend(fontsize="x-small", loc="center left", bbox_to_anchor=(1, 0.5))
+            plots.legend(row[-1])
 
 
 def _cubes(agents: tuple[str, ...], distractors: int) -> Study:

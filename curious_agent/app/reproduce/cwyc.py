@@ -20,8 +20,7 @@ def draw(results: Results, out: Path) -> None:
             for axes, (scene, agent) in zip(grid.flat, product(results, DISCOVERERS), strict=True):
                 plot(axes, results[scene][agent])
                 axes.set_title(f"{scene}: {agent}")
-                if axes.get_legend_handles_labels()[0]:
-                    axes.legend(fontsize="x-small", loc="upper right")
+                plots.legend(axes)
 
 
 PAPER = Paper(
