@@ -17,7 +17,7 @@ from curious_agent.runs.storage import write_atomically
 
 Seeds = list[list[Row]]
 """The lines of metrics of each seed."""
-PANEL = (3.6, 2.7)
+PANEL = (4.2, 2.7)
 """Inches."""
 
 
@@ -82,7 +82,7 @@ def sub_goal_errors(axes: Axes, seeds: Seeds) -> None:
     for name in seeds[0][0]["examples"]:
         rows = [row for rows in seeds for row in rows if name in row["sub_goal_error"]]
         points = [[row[key][name] for row in rows] for key in ("examples", "sub_goal_error")]
-        axes.plot(*points, ".", label=name if rows else None, clip_on=False)
+        axes.plot(*points, ".", label=name if rows else None, clip_on=False, in_layout=False)
     axes.set(xlabel="positive examples", ylabel="sub-goal error, m", xlim=(0, None), ylim=(0, None))
 
 
