@@ -53,9 +53,10 @@ def distractors(folder: Path, seeds: Seeds) -> None:
 
 def shift(folder: Path, seeds: Seeds) -> None:
     step, recoveries = 400_000, []
-    command = f"train shift --set scene.shift_step={step} --set evaluation.episodes=50"
+    tests = "--set evaluation.episodes=50 --set evaluation.every=8000"
+    command = f"train shift --set scene.shift_step={step} {tests}"
     for selection in ("", UNIFORM):
-        trials = [trial(folder, f"{command} --steps 720000 {selection}", seed) for seed in seeds]
+        trials = [trial(folder, f"{command} --steps 480000 {selection}", seed) for seed in seeds]
         steps = [steps_to_recover(step, each.rows) for each in trials]
         click.echo(f"  steps to recover: {steps}")
         recoveries.append(median(steps))

@@ -16,6 +16,9 @@ from curious_agent.goals.modules import Judge, WorldSpec
 from curious_agent.goals.rounds import Episodes, Progress, random_stream
 from curious_agent.neural.normaliser import Normaliser
 
+RECENT_EPISODES = 256
+"""A setback takes about this many to show, so they are from after its cause."""
+
 
 class Learner(Composite):
     """Trains its experts: one M-UVFA for all modules, or an actor and critic for each."""
@@ -42,6 +45,7 @@ class Learner(Composite):
     def learn(self, episodes: Episodes, progress: Progress) -> None:
         """Store `episodes`, and train in proportion to their steps on modules drawn by the odds."""
         self._replay.store(episodes, progress.curiosity)
+        self._replay.forget(progress.setbacks, keep=RECENT_EPISODES)
         self._normaliser.update(episodes.seen)
         settings, rng = self._settings, random_stream(self._seed, "replay", episodes.round)
         updates = math.ceil(episodes.lengths.sum() * settings.updates_per_action)

@@ -10,6 +10,9 @@ from curious_agent.goals.modules import Judge, WorldSpec
 from curious_agent.goals.ring import Ring
 from curious_agent.goals.rounds import Episodes
 
+FORGOTTEN = np.iinfo(np.int32).max
+"""In place of the step at which an outcome began to move."""
+
 
 @dataclass(frozen=True)
 class Transitions:
@@ -59,6 +62,10 @@ class Replay(Ring):
         onsets = self._spec.onsets(episodes.observations)
         pursued = np.where(episodes.played, episodes.pursued, -1)
         self.add(**vars(episodes) | {"pursued": pursued}, onsets=onsets, curiosity=curiosity)
+
+    def forget(self, modules: Bools, keep: int) -> None:
+        """For these `modules` (N,), favour only the newest `keep` of the episodes that moved them."""
+        self["onsets"][np.ix_(self.ages() >= keep, modules)] = FORGOTTEN
 
     def replayable(self) -> Bools:
         """(N,): the modules that `sample` can be asked for."""

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from curious_agent.goals.arrays import Arrays
+from curious_agent.goals.arrays import Arrays, Ints
 
 
 class Ring:
@@ -23,6 +23,10 @@ class Ring:
     def __getitem__(self, name: str) -> NDArray[Any]:
         """The rows held, in no particular order."""
         return self._columns[name][: len(self)]
+
+    def ages(self) -> Ints:
+        """For each row held, how many have been added since."""
+        return (self.added - 1 - np.arange(len(self))) % self._slots
 
     def add(self, **rows: ArrayLike) -> None:
         for name, column in self._columns.items():

@@ -131,6 +131,8 @@ class Progress:
     """(N,): absolute learning progress."""
     odds: Floats
     """(N,): the probability of each module, in acting and in replay."""
+    setbacks: Bools
+    """(N,): competence has collapsed, so what was learned of the module may no longer hold."""
     practised: Ints
     """(N,): how often each module has been chosen, self-evaluations aside."""
     graph: Floats

@@ -29,6 +29,10 @@ class Interest(Stateful, Protocol):
 
     def odds(self) -> Floats: ...
 
+    def setbacks(self) -> Bools:
+        """The modules for which the world seems to have changed. The papers look for none."""
+        return np.zeros(len(self.competence()), dtype=bool)
+
 
 def fading(ages: Ints) -> Floats:
     """What is left of a surprise after `ages` episodes, in CWYC."""
@@ -42,7 +46,7 @@ def aged(ages: Ints, happened: Bools) -> Ints:
     return ages
 
 
-class ProportionalInterest(Composite):
+class ProportionalInterest(Composite, Interest):
     """Odds in proportion to absolute learning progress, as in CURIOUS."""
 
     def __init__(self, modules: int, settings: SelectorSettings) -> None:
@@ -90,6 +94,9 @@ class ProgressInterest(ProportionalInterest):
         self._influence.observe(history)
         self._memory["surprises"] += history.surprising.any(axis=1).sum(axis=0)
 
+    def setbacks(self) -> Bools:
+        return self._progress.setbacks()
+
     def _values(self) -> Floats:
         surprises = self._memory["surprises"]
         novelty = (surprises > 0) * 0.5 ** (surprises / HABITUATION)
@@ -102,7 +109,7 @@ class ProgressInterest(ProportionalInterest):
         return super().parts | {"memory": self._memory, "influence": self._influence}
 
 
-class BanditInterest(Composite):
+class BanditInterest(Composite, Interest):
     """CWYC's bandit, whose reward is a module's share of the round's progress, plus surprise."""
 
     def __init__(self, modules: int, settings: SelectorSettings) -> None:

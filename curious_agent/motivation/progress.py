@@ -4,6 +4,9 @@ import numpy as np
 
 from curious_agent.goals.arrays import Arrays, Bools, Floats, Ints
 
+BEYOND_CHANCE = 3.5
+"""Standard deviations of the difference between two windows, at their largest."""
+
 
 def mixed_odds(values: Floats, uniform_share: float) -> Floats:
     """In proportion to `values`, but for `uniform_share`. Uniform if all are 0."""
@@ -33,6 +36,14 @@ class LearningProgress:
     def progress(self) -> Floats:
         """Half the change in competence. Forgetting counts as much as learning."""
         return np.abs(self._window_means(0) - self._window_means(1)) / 2
+
+    def setbacks(self) -> Bools:
+        """Whose competence has fallen further than bad luck would explain."""
+        window = self._outcomes.shape[1] // 2
+        fall = self._window_means(1) - self._window_means(0)
+        return np.asarray(
+            (self._counts >= 2 * window) & (fall > BEYOND_CHANCE / (2 * window) ** 0.5)
+        )
 
     def _window_means(self, age: int) -> Floats:
         """Until a module has two full windows, each is half of what it has. Two are too few."""

@@ -70,6 +70,7 @@ class Selector(Composite):
             competence=self.interest.competence(),
             progress=self.interest.progress(),
             odds=self.interest.odds(),
+            setbacks=self.interest.setbacks(),
             practised=self._memory["practised"].copy(),
             graph=graph.astype(np.float32),
             plans=plans,

@@ -119,3 +119,16 @@ def test_the_dense_reward_its_terminal_success_and_curiosity():
     for start, reward, terminal in [(9, -0.6, False), (2, 9.985, False), (0.05, 110, True)]:
         row = np.flatnonzero(np.isclose(drawn.observations[:, 0], start))[0]
         assert drawn.rewards[row] == pytest.approx(reward + 0.5) and drawn.terminal[row] == terminal
+
+
+def test_after_a_setback_a_module_favours_only_its_newest_episodes():
+    replay, rng = (
+        Replay(SPEC, ReplaySettings(capacity=25, moved_episodes=1), 2),
+        np.random.default_rng(0),
+    )
+    for numbers in ([0, 1, 2], [3, 4, 5]):  # The ring of five wraps around.
+        replay.store(labelled(numbers), np.zeros((3, 5)))
+    replay.forget(np.array([False, True]), keep=2)
+    drawn = replay.sample(rng, np.arange(2000) % 2)
+    hand, puck = (set(drawn.observations[drawn.modules == module, 0]) for module in (0, 1))
+    assert hand == {1, 2, 3, 4, 5} and puck == {4, 5}

@@ -148,3 +148,11 @@ def test_random_sub_goals_are_drawn_like_goals():
 def test_a_policy_that_follows_plans_is_self_evaluated_with_them():
     tasks = selector(follow=True).choose(FIRST)
     assert (tasks.plans[tasks.self_evaluation, 0] == 0).all()
+
+
+def test_a_setback_is_a_fall_that_bad_luck_would_not_explain():
+    """With windows of 24, that is 3.5 / sqrt(48) = 0.505, or 13 more failures."""
+    fell, dipped, rose = [1] * 35 + [0] * 13, [1] * 36 + [0] * 12, [0] * 24 + [1] * 24
+    too_few = [1] * 4 + [0] * 4
+    setbacks = progress_of([fell, dipped, rose, too_few], window=24).setbacks()
+    assert setbacks.tolist() == [True, False, False, False]
