@@ -24,12 +24,13 @@ def pick(folder: Path, seeds: Seeds) -> None:
 
 def mazes(folder: Path, seeds: Seeds) -> None:
     for id in MAZES:
-        _measure(folder, seeds, f"train {id} --seconds 300", 0.8)
+        _measure(folder, seeds, f"train {id} --seconds 300 --target 0.8", 0.8, env=id)
 
 
 def fetch(folder: Path, seeds: Seeds) -> None:
     for id, (steps, success) in PUBLISHED.items():
-        _measure(folder, seeds, f"train {id} --steps {steps}", 2 / 3 * success, env=id)
+        target = round(2 / 3 * success, 2)
+        _measure(folder, seeds, f"train {id} --steps {steps} --target {target}", target, env=id)
 
 
 def _measure(

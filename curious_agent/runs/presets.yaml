@@ -16,9 +16,9 @@ worlds:
   # Their steps are slow and come one world at a time, so more is learned from each.
   foreign:
     worlds: 16
-    practice_length: 1
     evaluation: {episodes: 20}
-    learner: {updates_per_action: 0.5}
+    replay: {future_goals: 0.7}
+    learner: {updates_per_action: 1}
 
 agents:
   default: {}
