@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from curious_agent.errors import CuriousError
 from curious_agent.goals.arrays import Bools, Floats, Ints
 from curious_agent.goals.modules import WorldSpec
 from sim_bridge.arm_physics import ACTION_SIZE, DEFAULT_SUBSTEP, ArmPhysics
@@ -32,7 +31,7 @@ class ArmVectorEnv(GoalVectorEnv):
     ) -> None:
         """`distractors` and `shift_step` take the place of the scene's own numbers."""
         scene = scene if isinstance(scene, Scene) else read_scene(scene)
-        self.scene = scene = _changed(scene, distractors, shift_step)
+        self.scene = scene = scene.changed(distractors, shift_step)
         self._layout, self.hints = scene.layout, scene.agent_hints()
         steps = scene.episode_steps if max_episode_steps is None else max_episode_steps
         spec = WorldSpec(scene.agent_modules(), self._layout.size, ACTION_SIZE, steps)
@@ -45,12 +44,6 @@ class ArmVectorEnv(GoalVectorEnv):
         self._sent = np.zeros((num_envs, scene.action_delay[1] + 1, ACTION_SIZE))
         """The newest actions, newest first."""
         self._delays = np.zeros(num_envs, dtype=int)
-        self._followed = {
-            index: self._layout.things.index(module.relative_to)
-            for index, module in enumerate(scene.modules.values())
-            if module.follow and module.relative_to
-        }
-        """For each module whose goal follows a thing: that thing."""
 
     def score(self, rates: Iterable[float]) -> float:
         """The worst of the modules that can be learned."""
@@ -71,9 +64,7 @@ class ArmVectorEnv(GoalVectorEnv):
         self._sent[worlds] = 0
         self._delays[worlds] = rng.integers(*scene.action_delay, len(worlds), endpoint=True)
         self._read(worlds)
-        for module, thing in self._followed.items():  # Kept as an offset: see `_offered`.
-            goals[:, module] -= self._true_positions()[worlds, thing]
-        return goals
+        return self._placement.followed(goals, -self._true_positions()[worlds])  # See `_offered`.
 
     def _advance(self, actions: Floats, running: Bools) -> Bools:
         worlds = np.flatnonzero(running)
@@ -100,18 +91,5 @@ class ArmVectorEnv(GoalVectorEnv):
         return self._layout.observation(replace(self.physics.tracked(), position=sensed))
 
     def _offered(self, state: Floats) -> Floats:
-        goals = super()._offered(state)
-        for module, thing in self._followed.items():
-            goals[:, module] += state[:, self._layout.position(self._layout.things[thing])]
-        return goals
-
-
-def _changed(scene: Scene, distractors: int | None, shift_step: int | None) -> Scene:
-    values = scene.model_dump()
-    if distractors is not None:
-        values["distractors"]["count"] = distractors
-    if shift_step is not None:
-        if not scene.sensor_shift:
-            raise CuriousError("shift_step needs a scene with a sensor_shift, such as `shift`")
-        values["sensor_shift"]["step"] = shift_step
-    return Scene.checked(values)
+        """A goal that follows a thing is kept as an offset from it."""
+        return self._placement.followed(self._goals, state[:, self._layout.positions])

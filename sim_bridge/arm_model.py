@@ -45,6 +45,9 @@ def build_model(scene: Scene, substep: float) -> mujoco.MjModel:
     )
     for geom in spec.geoms:
         geom.friction[0] = SLIPPERY
+    if force := scene.grip_force:
+        for finger in spec.actuators:
+            finger.forcelimited, finger.forcerange = True, (-force, force)
     _track(spec, GRIP_SITE)
     for index, thing in enumerate(scene.objects.values()):
         body = spec.worldbody.add_body()

@@ -6,7 +6,7 @@ import mujoco
 import numpy as np
 from mujoco.batch import Batch
 
-from curious_agent.goals.arrays import Bools, Floats, Ints
+from curious_agent.goals.arrays import Bools, Floats, Ints, shortened
 from curious_agent.goals.layout import CONTROL_PERIOD, Tracked
 from sim_bridge import stepping
 from sim_bridge.arm_model import GRIP_SITE, build_model
@@ -19,6 +19,8 @@ LONGEST_SUBSTEP = 0.01
 ACTION_SIZE = 4
 TARGET_STEP = 0.05
 """How far a unit action puts the target from the gripper, m."""
+LEAD = 0.02
+"""Where an action is a velocity: how far the target may get ahead of the gripper, m."""
 POINTING_DOWN = (math.sqrt(0.5), 0.0, math.sqrt(0.5), 0.0)
 FINGERS = slice(7, 9)
 OBJECTS = slice(9, None)
@@ -32,6 +34,7 @@ class ArmPhysics:
         self._substeps = stepping.substeps_in(CONTROL_PERIOD, substep, LONGEST_SUBSTEP)
         model = build_model(scene, substep)
         self._workspace, self._objects = scene.workspace.corners, list(scene.objects.values())
+        self._speed = scene.gripper_speed
         # The target is the palm's. Pointing down, the palm is this far above the grip point.
         self._palm_offset = np.array([0, 0, model.site(GRIP_SITE).pos[0]])
         self._home = self._settle_at_start(build_model(scene, 0.002))
@@ -63,15 +66,37 @@ class ArmPhysics:
         upright = np.broadcast_to([1.0, 0, 0, 0], (*origins.shape[:2], 4))
         self._qpos[worlds, : OBJECTS.start] = self._home
         self._qpos[worlds, OBJECTS] = np.dstack([origins, upright]).reshape(len(worlds), -1)
+        self._target[worlds] = GRIPPER_START + self._palm_offset
         self.batch.mocap_quat[worlds] = POINTING_DOWN
         self.batch.forward(worlds, stage=CURRENT)
 
     def step(self, actions: Floats, worlds: Bools) -> Bools:
         """Advance `worlds` by one control period. Returns which diverged and need a reset."""
-        grip = self._sensors[:, 0, :3] + TARGET_STEP * actions[:, :3]
-        self._target[:] = grip.clip(*self._workspace) + self._palm_offset
+        grip, way = self._sensors[:, 0, :3], TARGET_STEP * actions[:, :3]
+        if self._speed:
+            way = self._speed * CONTROL_PERIOD * shortened(actions[:, :3], 1)
+            way = shortened(self._target - self._palm_offset - grip + way, LEAD)
+        self._target[worlds] = (grip + way).clip(*self._workspace)[worlds] + self._palm_offset
         self._ctrl[:] = self._qpos[:, FINGERS] + actions[:, 3:]
         return stepping.step(self.batch, worlds, self._substeps, CURRENT)
+
+    def standing_still(self) -> Floats:
+        """(W, 3): the actions that leave the targets where they are."""
+        way = self._target - self._palm_offset - self._sensors[:, 0, :3]
+        return np.asarray(0 * way if self._speed else way / TARGET_STEP)
+
+    def drive(self, grip: Floats, turn: Floats, opening: float, substeps: int) -> bool:
+        """Send every gripper to one pose, and each finger to `opening`. True if one diverged."""
+        way = np.empty(3)
+        mujoco.mju_rotVecQuat(way, np.array([self._palm_offset[2], 0, 0]), turn)
+        self._target[:], self.batch.mocap_quat[:], self._ctrl[:] = grip - way, turn, opening
+        return bool(
+            stepping.step(self.batch, np.full(len(self._qpos), True), substeps, CURRENT).any()
+        )
+
+    def joints(self) -> Floats:
+        """(W, 9): the positions of the arm's joints, then of the fingers'."""
+        return np.asarray(self._qpos[:, : OBJECTS.start])
 
     def tracked(self) -> Tracked:
         """Views of the present state, valid until the next step or reset."""

@@ -36,10 +36,10 @@ class Placement:
     def __init__(self, scene: Scene) -> None:
         self._scene, self._modules, self._order = scene, scene.all_modules, scene.placing_order
         self._index = {name: index for index, name in enumerate(scene.layout.things)}
-        self._tracked = np.zeros((len(self._index), 3))
+        self.tracked_points = np.zeros((len(self._index), 3))
         boxes = {GRIPPER: [HAND]}
         for name, thing in scene.objects.items():
-            self._tracked[self._index[name]] = thing.tracked_point
+            self.tracked_points[self._index[name]] = thing.tracked_point
             boxes[name] = [part.bounds for part in thing.parts]
         self._heights = {
             name: TABLE_HEIGHT - np.min(each, axis=0)[0, 2] for name, each in boxes.items()
@@ -57,7 +57,9 @@ class Placement:
             faults = self._faults(origins[waiting])
             redraw = np.any(list(faults.values()), axis=0)
             placed = ~redraw.any(axis=1)
-            goals[waiting[placed]], met = self._goals(rng, origins[waiting[placed]] + self._tracked)
+            goals[waiting[placed]], met = self.goals(
+                rng, origins[waiting[placed]] + self.tracked_points
+            )
             redraw[placed] = met.any(axis=1, keepdims=True)
             waiting, redraw = waiting[redraw.any(axis=1)], redraw[redraw.any(axis=1)]
             if not len(waiting):
@@ -135,7 +137,7 @@ class Placement:
             " widen the start regions, or lower the spacing": crowded,
         }
 
-    def _goals(self, rng: np.random.Generator, starts: Floats) -> tuple[Floats, Bools]:
+    def goals(self, rng: np.random.Generator, starts: Floats) -> tuple[Floats, Bools]:
         """For tracked points (W, things, 3): the goals (W, N, 3), and which are met even so."""
         goals = np.empty((len(starts), len(self._modules), 3))
         met = np.ones(goals.shape[:2], dtype=bool)
@@ -149,6 +151,14 @@ class Placement:
                     starts[rows, self._index[module.moves]], drawn, module.tolerance
                 )
         return goals, met
+
+    def followed(self, goals: Floats, shifts: Floats) -> Floats:
+        """`goals` (W, N, 3), once the things have moved by `shifts` (W, things, 3)."""
+        goals = goals.copy()
+        for index, module in enumerate(self._scene.modules.values()):
+            if module.follow and module.relative_to:
+                goals[:, index] += shifts[:, self._index[module.relative_to]]
+        return goals
 
     def _goal(self, rng: np.random.Generator, module: SceneModule, starts: Floats) -> Floats:
         origins = starts[:, self._index[module.relative_to or module.moves]]

@@ -7,11 +7,20 @@ from typing import Annotated, Any, Self
 import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
 
-from curious_agent.errors import unknown
+from curious_agent.errors import CuriousError, unknown
 from curious_agent.goals.layout import DISTRACTOR, GRIPPER, ArmLayout
 from curious_agent.goals.modules import Hint, Module
+from curious_agent.goals.regions import (
+    Area,
+    AsRange,
+    Region,
+    Regions,
+    Span,
+    Vector,
+    Volume,
+    as_list,
+)
 from curious_agent.settings import Name, Settings
-from sim_bridge.regions import Area, AsRange, Region, Regions, Span, Vector, Volume, as_list
 from sim_bridge.shapes import Part
 
 GRIPPER_START = (1.342, 0.749, 0.535)
@@ -110,6 +119,10 @@ class Scene(Settings):
     table: Area = Area(x=(1.05, 2.25), y=(0.3, 1.2))
     workspace: Volume = Volume(x=(1.1, 1.6), y=(0.4, 1.1), z=(0.42, 0.95))
     """Where the gripper may be sent."""
+    gripper_speed: float | None = Field(default=None, ge=0.02, le=0.5)
+    """m/s. With it, an action is a velocity of at most this, as on a real arm."""
+    grip_force: float | None = Field(default=None, ge=10, le=1000)
+    """N, of each finger."""
     objects: dict[Name, SceneObject] = Field(default={})
     spacing: float = Field(default=0, ge=0, le=2)
     """Seen from above, objects start at least this far from each other and from the gripper."""
@@ -140,6 +153,17 @@ class Scene(Settings):
         """The objects, each after the one that its start is relative to."""
         anchors = {name: [thing.start.relative_to] for name, thing in self.objects.items()}
         return [name for name in TopologicalSorter[Any](anchors).static_order() if name in anchors]
+
+    def changed(self, distractors: int | None, shift_step: int | None) -> Self:
+        """With those of these numbers that are given, in place of its own."""
+        values = self.model_dump()
+        if distractors is not None:
+            values["distractors"]["count"] = distractors
+        if shift_step is not None:
+            if not self.sensor_shift:
+                raise CuriousError("shift_step needs a scene with a sensor_shift, such as `shift`")
+            values["sensor_shift"]["step"] = shift_step
+        return self.checked(values)
 
     def agent_modules(self) -> tuple[Module, ...]:
         """The modules in terms of the observation, which is all that an agent knows."""

@@ -7,8 +7,8 @@ import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
 
 from curious_agent.goals.arrays import Floats
+from curious_agent.goals.regions import Vector, as_list
 from curious_agent.settings import Settings
-from sim_bridge.regions import Vector, as_list
 
 SIZES = {
     "box": ("[x, y, z], or one number for a cube", (1, 3)),

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from curious_agent.app.worlds import describe, make_world
 from curious_agent.errors import CuriousError
+from curious_agent.goals.layout import CONTROL_PERIOD
 from curious_agent.goals.modules import WorldSpec
-from curious_agent.runs.config import Config, is_scene_file, resolve, resumed
+from curious_agent.runs.config import Config, is_scene_file, merged, resolve, resumed
 from curious_agent.runs.storage import Stored
 from curious_agent.runs.world import Blueprint
 from curious_agent.settings import Values
@@ -14,6 +15,8 @@ from curious_agent.settings import Values
 MOST_ACTIONS, LONGEST_HOLD = 100, 10
 """In a foreign episode, actions are held so that there are no more than the first, if that takes
 no more than the second."""
+STRIDE = 0.03
+"""m. A slow gripper's actions are held so that each takes it this far, as a quick one's do."""
 HORIZONS = 2.5
 """An episode is this many times 1 / (1 - discount)."""
 STEPS_PER_MODULE = 4000
@@ -24,7 +27,7 @@ def new_run(values: Values) -> tuple[Config, Blueprint]:
     config = resolve(values)
     description = describe(config)
     spec = make_world(_blueprint(config, description), 1, 0).envs.world_spec
-    config = resolve(values, _fitted(spec, values))
+    config = resolve(values, _fitted(spec, description, values))
     return config, _blueprint(config, description)
 
 
@@ -47,11 +50,19 @@ def _blueprint(config: Config, description: Values) -> Blueprint:
     return Blueprint(world=config.world, scene=config.scene, description=description)
 
 
-def _fitted(spec: WorldSpec, values: Values) -> Values:
-    """Defaults that follow from the length of an episode and the number of modules."""
+def _fitted(spec: WorldSpec, description: Values, values: Values) -> Values:
+    """Defaults that follow from the episode's length, the modules and the gripper's speed."""
+    usual = Config()
     hold = min(math.ceil(spec.episode_steps / MOST_ACTIONS), LONGEST_HOLD) if spec.foreign else 1
-    fitted: Values = {"scene": {"hold": hold}}
+    every = max(usual.evaluation.every, STEPS_PER_MODULE * len(spec.modules))
+    fitted: Values = {"scene": {"hold": hold}, "evaluation": {"every": every}}
+    if speed := description.get("gripper_speed"):  # Count in actions what is usually in steps.
+        hold = round(STRIDE / (speed * CONTROL_PERIOD))
+        fitted = {
+            "scene": {"hold": hold},
+            "evaluation": {"every": every * hold},
+            "replay": {"capacity": usual.replay.capacity * hold},
+            "learner": {"updates_per_action": 2 * usual.learner.updates_per_action},
+        }
     actions = spec.episode_steps / resolve(values, fitted).scene.hold
-    every = max(Config().evaluation.every, STEPS_PER_MODULE * len(spec.modules))
-    discount = round(max(1 - HORIZONS / actions, 0.9), 5)
-    return fitted | {"learner": {"discount": discount}, "evaluation": {"every": every}}
+    return merged(fitted, {"learner": {"discount": round(max(1 - HORIZONS / actions, 0.9), 5)}})

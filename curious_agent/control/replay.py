@@ -64,7 +64,7 @@ class Replay(Ring):
         self.add(**vars(episodes) | {"pursued": pursued}, onsets=onsets, curiosity=curiosity)
 
     def forget(self, modules: Bools, keep: int) -> None:
-        """For these `modules` (N,), favour only the newest `keep` of the episodes that moved them."""
+        """Let these `modules` (N,) favour none but the newest `keep` episodes."""
         self["onsets"][np.ix_(self.ages() >= keep, modules)] = FORGOTTEN
 
     def replayable(self) -> Bools:

@@ -21,6 +21,12 @@ def first_true(flags: Bools, axis: int = -1) -> Ints:
     return np.asarray(np.where(flags.any(axis), flags.argmax(axis), flags.shape[axis]))
 
 
+def shortened(vectors: Floats, length: float) -> Floats:
+    """Each of `vectors` (..., K) in its own direction, and no longer than `length`."""
+    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return np.asarray(vectors * (length / np.maximum(lengths, max(length, 1e-12))))
+
+
 def prefixed(prefix: str, arrays: Arrays) -> Arrays:
     """Put `arrays` in a section, so that several parts can share one file."""
     return {f"{prefix}.{name}": array for name, array in arrays.items()}

@@ -1,14 +1,17 @@
 """The observation of an arm among objects, whether simulated or real."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from curious_agent.goals.arrays import Floats
+from curious_agent.goals.arrays import Floats, Ints
 
 GRIPPER = "gripper"
 DISTRACTOR = "distractor_"
 """With its number, the name of a thing that drifts out of reach, and of its module."""
+SCENE_FRAME = "scene"
+"""The name of the frame that all positions are in. A thing's own is `scene/NAME`."""
 CONTROL_PERIOD = 0.04
 """Seconds between two actions."""
 
@@ -54,6 +57,11 @@ class ArmLayout:
         else:
             start = 0 if name == GRIPPER else 3 + 6 * self.objects.index(name)
         return (start, start + 1, start + 2)
+
+    @cached_property
+    def positions(self) -> Ints:
+        """(things, 3): those of all."""
+        return np.array([self.position(name) for name in self.things])
 
     def observation(self, tracked: Tracked) -> Floats:
         """(W, size). Velocities are given per control step."""

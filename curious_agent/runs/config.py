@@ -32,10 +32,14 @@ def is_scene_file(world: str) -> bool:
 
 
 def kind_of(world: str) -> Kind:
-    """By its name alone. A single word is a built-in scene; a Gymnasium id has its version."""
+    """By its name alone. Plain words are a built-in scene; a Gymnasium id has its version."""
     if world == "arena":
         return "arena"
-    return "arm" if is_scene_file(world) or re.fullmatch(r"\w*", world) else "foreign"
+    return (
+        "arm"
+        if is_scene_file(world) or re.fullmatch(r"\w*(-[a-uw-z][a-z]*)*", world)
+        else "foreign"
+    )
 
 
 class SceneSettings(Settings):

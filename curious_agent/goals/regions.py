@@ -1,4 +1,4 @@
-"""Ranges and regions in a scene file. Lengths are in m."""
+"""Ranges and regions, as users write them in files. Lengths are in m."""
 
 import reprlib
 from typing import Annotated, Any
