@@ -2,8 +2,9 @@
 PYTHON ?= python3
 VENV := $(CURDIR)/.venv
 PIP := .venv/bin/pip install --quiet --disable-pip-version-check --constraint constraints.txt
-ROS_SOURCES := package.xml CMakeLists.txt $(wildcard launch/*.py ros2_ws/src/*/*.* \
-	ros2_ws/src/*/CMakeLists.txt ros2_ws/src/*/msg/*)
+# The workspace links to each Python file, so a folder with a new one needs a build too.
+ROS_SOURCES := $(shell find curious_agent sim_bridge launch ros2_ws/src -type d -not -name '__*') \
+	package.xml CMakeLists.txt $(wildcard ros2_ws/src/*/*.* ros2_ws/src/curious_msgs/*/*)
 
 # ROS 2 is the sourced one if there is one, else community wheels where they exist, else absent.
 ifdef ROS_DISTRO
@@ -12,6 +13,7 @@ ifdef ROS_DISTRO
 else ifeq ($(shell uname -sm),Linux x86_64)
   ROS := .venv/.ros-wheels
   ROS_ENV := AMENT_PREFIX_PATH="$(VENV)" CMAKE_PREFIX_PATH="$(VENV)"
+  ROS_PATHS := --base-paths src .. missing/tf2_msgs missing/control_msgs
 endif
 
 .PHONY: run setup ros lint test test-slow bench
@@ -24,6 +26,7 @@ setup: .venv/.library
 	@$(MAKE) --no-print-directory --silent ros || echo "Going on without ROS 2."
 
 ifdef ROS
+SOURCED := . ros2_ws/install/setup.sh &&
 ros: ros2_ws/install/.built
 else
 ros:
@@ -37,13 +40,13 @@ lint: .venv/.tools
 	.venv/bin/lint-imports
 
 test: lint ros
-	.venv/bin/pytest
+	$(SOURCED) .venv/bin/pytest
 
 test-slow: .venv/.tools ros
-	.venv/bin/pytest -m slow
+	$(SOURCED) .venv/bin/pytest -m slow
 
 bench: .venv/.tools ros
-	.venv/bin/python -m benchmarks.targets
+	$(SOURCED) .venv/bin/python -m benchmarks.targets
 
 .venv/.library: pyproject.toml constraints.txt
 	@echo "Installing the library into .venv/"
@@ -52,21 +55,21 @@ bench: .venv/.tools ros
 	@touch $@
 
 .venv/.tools: .venv/.library
-	$(PIP) --editable '.[dev]'
+	$(PIP) --editable '.[dev,record,view]'
 	@touch $@
 
 .venv/.colcon: .venv/.library
-	$(PIP) colcon-common-extensions
+	$(PIP) --editable '.[record,view]' colcon-common-extensions
 	@touch $@
 
 .venv/.ros-wheels: .venv/.library ros2_ws/wheels.txt
 	@echo "Installing the ROS 2 wheels"
-	$(PIP) --requirement ros2_ws/wheels.txt
+	$(PIP) --editable '.[record,view]' --requirement ros2_ws/wheels.txt
 	.venv/bin/python ros2_ws/mend_wheels.py
 	@touch $@
 
 ros2_ws/install/.built: $(ROS) $(ROS_SOURCES)
 	@echo "Building the ROS 2 packages"
-	cd ros2_ws && $(ROS_ENV) PATH="$(VENV)/bin:$$PATH" ../.venv/bin/python -m colcon build \
+	cd ros2_ws && $(ROS_ENV) PATH="$(VENV)/bin:$$PATH" ../.venv/bin/python -m colcon build $(ROS_PATHS) \
 		--cmake-args --no-warn-unused-cli -DPython3_EXECUTABLE="$(VENV)/bin/python"
 	@touch $@

@@ -14,8 +14,9 @@
   <exec_depend>launch</exec_depend>
   <exec_depend>launch_ros</exec_depend>
   <exec_depend>ros2launch</exec_depend>
+  <exec_depend>rviz2</exec_depend>
 
-  <!-- pip must add safetensors and threadpoolctl, which have no rosdep key, and bring the rest up
+  <!-- pip must add safetensors, threadpoolctl, rosbags, viser and yourdfpy, and bring the rest up
        to the versions in pyproject.toml. `make ros` does that. -->
   <exec_depend>python3-click</exec_depend>
   <exec_depend>python3-filelock</exec_depend>
@@ -28,6 +29,7 @@
   <exec_depend>python3-pytorch-pip</exec_depend>
   <exec_depend>python3-rich</exec_depend>
   <exec_depend>python3-ruamel.yaml</exec_depend>
+  <exec_depend>python3-scipy</exec_depend>
   <exec_depend>python3-trimesh-pip</exec_depend>
   <exec_depend>python3-yaml</exec_depend>
 

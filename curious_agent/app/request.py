@@ -5,32 +5,38 @@ import os
 import re
 import time
 from pathlib import Path
-from secrets import token_hex
 from typing import Any, Self
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
+from curious_agent.app.graph import launch_name
 from curious_agent.errors import CuriousError
 from curious_agent.runs.config import flattened, merged, nested, resolve
 from curious_agent.runs.config_file import read_config
 from curious_agent.runs.folder import RunFolder
-from curious_agent.settings import Values
+from curious_agent.settings import Settings, Values
 
 PathLike = str | os.PathLike[str]
 STOP_FLAGS = ("steps", "seconds", "target")
 FLAGS = ("world", "agent", "seed", *STOP_FLAGS)
 """The settings that have an argument of their own, in every interface."""
+PLAIN_FIELDS = {"resume", "started", "launch", "on_robot"}
 AS_JSON = "json:"
 """Starts a ROS parameter that holds what no parameter can: None, or a list of any kind."""
 
 
-class Request(BaseModel):
+class Request(Settings):
     values: Values
     """Only the settings that the user gave."""
     out: Path | None = None
     resume: bool = False
+    """Go on from the checkpoint in the run folder."""
     started: float = Field(default_factory=time.monotonic)
     """When the command began, by `time.monotonic`."""
+    launch: str = Field(default_factory=launch_name, pattern=r"^[\w-]+$")
+    """Tells one command from another. A learner that is respawned has the same, and goes on."""
+    on_robot: bool = False
+    """The episodes come from a robot, and the run must have been trained before."""
 
     def folder(self) -> RunFolder:
         """`out`, or else a new folder under `runs/`."""
@@ -39,32 +45,30 @@ class Request(BaseModel):
         if self.resume:
             raise CuriousError("to resume a run, name its folder (--out)")
         name = re.sub(r"[^\w-]", "_", Path(resolve(self.values).world).stem)
-        return RunFolder(Path("runs", f"{name}-{time.strftime('%Y%m%d-%H%M%S')}-{token_hex(2)}"))
+        return RunFolder(Path("runs", f"{name}-{self.launch}"))
 
     def to_parameters(self) -> dict[str, Any]:
-        """As ROS parameters: each setting by its dotted name, `run`, `resume` and `started`."""
+        """As ROS parameters: each setting by its dotted name, `run`, and the other fields."""
         resolve(self.values)  # What is not valid may not fit in a parameter.
-        settings = {key: _as_parameter(value) for key, value in flattened(self.values).items()}
-        run = str(self.folder().path.absolute())
-        return settings | {"run": run, "resume": self.resume, "started": self.started}
+        settings = {key: as_parameter(value) for key, value in flattened(self.values).items()}
+        run = {"run": str(self.out.expanduser().absolute())} if self.out else {}
+        return settings | run | self.model_dump(include=PLAIN_FIELDS - {"on_robot"})
 
     @classmethod
-    def from_parameters(
-        cls, run: object = None, resume: bool = False, config: object = None, **rest: Any
-    ) -> Self:
+    def from_parameters(cls, run: object = None, config: object = None, **rest: Any) -> Self:
         """The inverse of `to_parameters`. Any may be left out, and `config` may name a file."""
-        started = rest.pop("started", time.monotonic())
-        settings = [nested(key, _from_parameter(value)) for key, value in rest.items()]
+        fields = {name: rest.pop(name) for name in PLAIN_FIELDS & rest.keys()}
+        settings = [nested(key, from_parameter(value)) for key, value in rest.items()]
         values = given_values(None if config is None else str(config), *settings)
         out = None if run is None else Path(str(run))
-        return cls(values=values, out=out, resume=resume, started=started)
+        return cls.checked({"values": values, "out": out, **fields})
 
 
-def _as_parameter(value: object) -> object:
+def as_parameter(value: object) -> object:
     return value if isinstance(value, str | int | float) else AS_JSON + json.dumps(value)
 
 
-def _from_parameter(value: object) -> object:
+def from_parameter(value: object) -> object:
     if isinstance(value, str) and value.startswith(AS_JSON):
         return json.loads(value.removeprefix(AS_JSON))
     return value

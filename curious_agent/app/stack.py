@@ -4,14 +4,14 @@ import ctypes
 import os
 import signal
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
 
 import yaml
 
-from curious_agent.app.graph import PACKAGE, PATIENCE, NodeEntry, failure, node_table
-from curious_agent.app.request import Request
+from curious_agent.app.graph import PACKAGE, PATIENCE, REMAPPINGS, Deaths, NodeEntry, failure
 from curious_agent.app.signals import noting_stop_signals
 from curious_agent.errors import CuriousError
 
@@ -19,16 +19,22 @@ WORKSPACE_SETUP = Path(__file__).parents[2] / "ros2_ws/install/setup.sh"
 PR_SET_PDEATHSIG = 1
 
 
-def run_stack(request: Request, namespace: str, network: bool) -> int:
-    """Run the nodes until one ends or a stop signal comes, then end all. Returns an exit status."""
-    table = node_table(request.to_parameters(), namespace, network)
-    environment = ros_environment()
+def run_nodes(table: list[NodeEntry], respawn: bool = True) -> int:
+    """Run them until one ends or a stop signal comes, then end all. Returns an exit status."""
+    environment, deaths = ros_environment(), Deaths()
     processes: dict[str, subprocess.Popen[bytes]] = {}
     with noting_stop_signals() as signals, tempfile.TemporaryDirectory() as scratch:
         try:
-            for node in table:
-                processes[node.name] = start_node(node, environment, Path(scratch))
-            while not signals and all(p.poll() is None for p in processes.values()):
+            ended = False
+            while not (signals or ended):
+                for node in table:
+                    if process := processes.get(node.name):
+                        if (status := process.poll()) is None:
+                            continue
+                        if ended := not (respawn and deaths.calls_for_respawn(node.name, status)):
+                            break
+                        print(f"Node {node.name} died; respawning it.", file=sys.stderr)
+                    processes[node.name] = start_node(node, environment, Path(scratch))
                 time.sleep(0.05)
         finally:
             for process in processes.values():
@@ -62,6 +68,7 @@ def start_node(
         raise CuriousError(f"the workspace has no {PACKAGE}; run `make ros` in the repository")
     command = [str(folder / node.name), *node.arguments]
     command += ["--ros-args", "-r", f"__ns:={node.namespace}"]
+    command += [word for old, new in REMAPPINGS for word in ("-r", f"{old}:={new}")]
     if node.parameters:
         file = scratch / f"{node.name}.yaml"
         file.write_text(yaml.safe_dump({"/**": {"ros__parameters": node.parameters}}))

@@ -1,6 +1,7 @@
 """Open a run, and train it in this process."""
 
 import signal
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,8 +12,10 @@ from threadpoolctl import threadpool_limits
 from curious_agent.app.request import PathLike, Request, given_values
 from curious_agent.app.setup import new_run, resumed_run
 from curious_agent.app.signals import noting_stop_signals
-from curious_agent.app.worlds import make_test_world, make_world
+from curious_agent.app.worlds import arm_scene, make_test_world, make_world
 from curious_agent.runs import embedded
+from curious_agent.runs.briefing import Mode
+from curious_agent.runs.folder import read_policy
 from curious_agent.runs.run import Run, Status
 from curious_agent.settings import Values
 
@@ -63,15 +66,21 @@ def train_embedded(request: Request, watch: Watcher | None = None) -> Status:
 def opened(request: Request) -> Iterator[Run]:
     """The run that `request` asks for, new or resumed, with its folder locked."""
     folder = request.folder()
+    values = request.values
+    if request.on_robot:  # Untrained networks never drive one, and earlier limits do not count.
+        values = {"stop": {}} | values
+        arm_scene(read_policy(folder.path)[1], "drive a robot")
     # A mistake should leave no empty folder behind.
-    new = None if folder.path.exists() else new_run(request.values)
+    new = None if folder.path.exists() else new_run(values)
     with folder.locked(), _one_thread():
-        saved = folder.checkpoint(request.resume)
-        config, blueprint = (
-            resumed_run(saved, request.values) if saved else new or new_run(request.values)
-        )
+        respawned = folder.was_opened_by(request.launch)
+        saved = folder.checkpoint(request.resume or request.on_robot or respawned)
+        config, blueprint = resumed_run(saved, values) if saved else new or new_run(values)
+        folder.note_opening(request.launch)
         world = make_test_world(blueprint, config.evaluation.episodes, config.seed)
-        yield Run(config, blueprint, folder, world, request.started, saved)
+        started = time.monotonic() if respawned else request.started
+        mode: Mode = "practise" if request.on_robot else "simulate"
+        yield Run(config, blueprint, folder, world, started, saved, mode)
 
 
 @contextmanager

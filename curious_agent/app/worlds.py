@@ -35,6 +35,13 @@ def describe(config: Config) -> Values:
     return read_scene(name).model_dump(mode="json", exclude_none=True)
 
 
+def arm_scene(blueprint: Blueprint, purpose: str) -> Scene:
+    """With the run's own distractors. `purpose` is for the error if the world is no such scene."""
+    if kind_of(blueprint.world) != "arm":
+        raise CuriousError(f"to {purpose}, a run must be of an arm scene, not of {blueprint.world}")
+    return Scene.checked(blueprint.description).changed(blueprint.scene.distractors, None)
+
+
 def make_world(blueprint: Blueprint, count: int, seed: int, threads: int = 1) -> World:
     name, scene, description = blueprint.world, blueprint.scene, blueprint.description
     settings = scene.model_dump(exclude={"episode_steps", "hold"}, exclude_defaults=True)

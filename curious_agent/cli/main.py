@@ -18,6 +18,8 @@ from curious_agent.errors import CuriousError
 if TYPE_CHECKING:
     from curious_agent.app.request import Request
 
+CALLS = ("skills", "achieve", "pause", "resume", "save", "reset", "activate", "deactivate")
+
 
 class _Commands(click.Group):
     def invoke(self, context: click.Context) -> Any:
@@ -26,7 +28,7 @@ class _Commands(click.Group):
         except CuriousError as error:
             raise click.ClickException(str(error)) from None
         except KeyboardInterrupt:
-            sys.exit(128 + signal.SIGINT)
+            sys.exit(0 if context.invoked_subcommand == "stack" else 128 + signal.SIGINT)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -80,7 +82,7 @@ def _takes_request(command: Callable[..., None]) -> Callable[..., None]:
 def train(request: "Request") -> None:
     """Learn the skills of WORLD, a scene, a scene file or a Gymnasium id.
 
-    The built-in scenes are hook, cubes, pick, shift and arena.
+    The built-in scenes are hook, hook-real, cubes, pick, shift and arena.
 
     With no --steps, --seconds or --target, it stops at success 0.9 (in the arena, a mean of 0.65)
     or after 1.2M steps.
@@ -92,15 +94,56 @@ def train(request: "Request") -> None:
         train_embedded(request, display)
 
 
+_namespace_option = click.option("--namespace", default="", metavar="NAME", help="Of the nodes.")
+_network_option = click.option(
+    "--network", is_flag=True, help="Leave loopback, and use your own DDS settings."
+)
+
+
 @main.command()
 @_takes_request
-@click.option("--namespace", default="", metavar="NAME", help="The ROS namespace of the nodes.")
-@click.option("--network", is_flag=True, help="Leave loopback, and use your own DDS settings.")
-def stack(request: "Request", namespace: str, network: bool) -> None:
-    """Train as `train` does, across four ROS 2 nodes. Nothing needs to be sourced."""
-    from curious_agent.app.stack import run_stack
+@click.option(
+    "--mode",
+    type=click.Choice(["train", "serve"]),
+    help="Learn, or pursue the goals that are sent.  [default: train; with a driver, serve]",
+)
+@click.option("--run", type=Path, metavar="DIR", help="The same as --out.")
+@click.option("--driver", metavar="FILE", help="Drive a real arm, which this file describes.")
+@click.option("--stand-in", is_flag=True, help="Start a simulated driver too, for a dry run.")
+@click.option("--view", is_flag=True, help="Show it in the browser.")
+@click.option("--record", is_flag=True, help="Write a bag into bags/.")
+@_namespace_option
+@_network_option
+def stack(request: "Request", run: Path | None, **options: Any) -> None:
+    """Train or serve across ROS 2 nodes. Nothing needs to be sourced."""
+    from curious_agent.app.graph import Graph, node_table
+    from curious_agent.app.stack import run_nodes
 
-    sys.exit(run_stack(request, namespace, network))
+    if run and request.out:
+        raise CuriousError("give either --run or --out; they are the same")
+    graph = Graph(**{name: value for name, value in options.items() if value})
+    parameters = request.model_copy(update={"out": run or request.out}).to_parameters()
+    sys.exit(run_nodes(node_table(graph, parameters)))
+
+
+@main.command(context_settings={"ignore_unknown_options": True})
+@click.argument("what", type=click.Choice(CALLS))
+@click.argument("module", required=False)
+@click.argument("goal", nargs=3, type=float, required=False, metavar="[X Y Z]")
+@click.option("--frame", default="scene", show_default=True, help="Of the goal.")
+@click.option("--timeout", default=0.0, metavar="SECONDS", help="[default: an episode's length]")
+@_namespace_option
+@_network_option
+def call(what: str, namespace: str, network: bool, **goal: Any) -> None:
+    """Call a running graph, with no `ros2` command. Only `achieve` takes a module and a goal."""
+    from curious_agent.app.graph import Graph, node_entry
+    from curious_agent.app.stack import run_nodes
+
+    if {goal["module"] is None, goal["goal"] is None} != {what != "achieve"}:
+        raise CuriousError("`achieve`, and it alone, takes a module and a goal: MODULE X Y Z")
+    parameters = {"request": f"json:{json.dumps({'what': what, **goal})}"}
+    graph = Graph(namespace=namespace, network=network)
+    sys.exit(run_nodes([node_entry(graph, "call", parameters)], respawn=False))
 
 
 @main.command("eval")

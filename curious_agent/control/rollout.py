@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from curious_agent.control.guide import Guide
+from curious_agent.control.guide import Aims, Guide
 from curious_agent.control.policy import Policy
 from curious_agent.control.settings import ExplorationSettings
 from curious_agent.goals.arrays import Floats
@@ -40,6 +40,10 @@ class Rollout:
         for name, value in step.items():
             self._record[name].append(value)
         return Commands(states.round, states.step, actions[:, : self._spec.action_size])
+
+    def sub_goals(self, states: States) -> Aims:
+        """Where each plan has got to, in the states that were last answered."""
+        return self._guide.aims(states.observations, states.goals)
 
     def _explore(self, means: Floats, log_deviations: Floats | None) -> Floats:
         """A stochastic actor brings its own noise."""

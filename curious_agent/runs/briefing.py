@@ -1,5 +1,7 @@
 """What the policy, the selector and the world must know to join a run."""
 
+from typing import Literal
+
 from pydantic import BaseModel
 
 from curious_agent.control.policy import Policy
@@ -9,16 +11,30 @@ from curious_agent.goals.rounds import States, Tasks, Weights
 from curious_agent.runs.config import Config
 from curious_agent.runs.world import Blueprint, World
 
+Mode = Literal["simulate", "practise", "serve"]
+"""Training in lock-step with a batch of worlds, training on a robot, or pursuing users' goals."""
+
 
 class Briefing(BaseModel):
     config: Config
     blueprint: Blueprint
     spec: WorldSpec
     """With the length of a training episode."""
-    hints: tuple[Hint, ...]
+    hints: tuple[Hint, ...] = ()
     """Empty unless the agent is one that is told."""
-    round: int
-    """The first one to play: 0, unless the run is resumed."""
+    round: int = 0
+    """The first one to play."""
+    mode: Mode = "simulate"
+    weight_shapes: dict[str, tuple[int, ...]] = {}
+
+    @property
+    def worlds(self) -> int:
+        return self.config.worlds if self.mode == "simulate" else 1
+
+    @property
+    def states_per_action(self) -> int:
+        """A robot hears from the policy at every control step, also while an action is held."""
+        return 1 if self.mode == "simulate" else self.spec.hold
 
     def start(self, world: World, round: int) -> States:
         """Reset the worlds of practice. Those that depend on the steps play whole episodes."""

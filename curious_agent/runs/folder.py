@@ -26,6 +26,7 @@ POLICY = "policy.safetensors"
 CONFIG = "config.yaml"
 SCENE = "scene.yaml"
 METRICS = "metrics.jsonl"
+LAUNCH = ".launch"
 
 
 class RunFolder:
@@ -62,7 +63,20 @@ class RunFolder:
             raise CuriousError(
                 f"{self.path} already holds a run; resume it (--resume) or choose another folder"
             )
+        return self.read_checkpoint()
+
+    def read_checkpoint(self) -> Stored:
+        if not (self.path / CHECKPOINT).exists():
+            raise CuriousError(f"no trained run: {self.path / CHECKPOINT} does not exist")
         return storage.load(self.path / CHECKPOINT)
+
+    def was_opened_by(self, launch: str) -> bool:
+        """Whether this is a restart of the command that last called `note_opening`."""
+        with reporting("read", self.path):
+            return (self.path / LAUNCH).exists() and (self.path / LAUNCH).read_text() == launch
+
+    def note_opening(self, launch: str) -> None:
+        storage.write_atomically(self.path / LAUNCH, launch.encode())
 
     def write_checkpoint(self, checkpoint: Stored) -> None:
         storage.save(self.path / CHECKPOINT, checkpoint)

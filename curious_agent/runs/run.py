@@ -14,7 +14,7 @@ from curious_agent.files import FORMAT
 from curious_agent.goals.arrays import prefixed, section
 from curious_agent.goals.rounds import Episodes, Progress, Weights
 from curious_agent.runs.assembly import make_learner, make_selector
-from curious_agent.runs.briefing import Briefing
+from curious_agent.runs.briefing import Briefing, Mode
 from curious_agent.runs.config import Config
 from curious_agent.runs.evaluation import CONFIRMATION_EPISODES, success_rates
 from curious_agent.runs.folder import RunFolder
@@ -60,6 +60,7 @@ class Run:
         world: World,
         started: float,
         saved: Stored | None,
+        mode: Mode = "simulate",
     ) -> None:
         """`world` is for evaluations. `started` is when the command was, by `time.monotonic`."""
         self._config, self._folder, self._world = config, folder, world
@@ -70,7 +71,7 @@ class Run:
         self._steps: int = header["steps"]
         self._started: float = started - header["seconds"]
         self._diverged: int = header["diverged"]
-        self._rows: list[Row] = header["metrics"]
+        self.rows: list[Row] = header["metrics"]
         actions = math.ceil(config.practice_length * world.spec.episode_steps)
         told = "given" in (config.planner.graph, config.planner.sub_goals)
         self.briefing = Briefing(
@@ -79,19 +80,21 @@ class Run:
             spec=replace(world.spec, episode_steps=actions),
             hints=world.hints if told else (),
             round=self.round,
+            mode=mode,
         )
         self._learner = make_learner(self.briefing, world.judge)
         if saved:
             self._learner.restore(section("learner", arrays))
         self._newest = self._learner.policy().arrays
         self._lagging = section("lagging", arrays) or self._newest
+        self.briefing.weight_shapes = {name: array.shape for name, array in self._newest.items()}
         selector = make_selector(self.briefing, section("selector", arrays))
         self.progress = selector.report(self.round - 1, curiosity=np.empty((0, actions)))
         self._ending = self._reason_to_end()
 
-        self._save()  # First, so that a folder with any other file in it can be resumed.
+        self.save()  # First, so that a folder with any other file in it can be resumed.
         folder.write_config(config, blueprint)
-        folder.write_metrics(self._rows)  # Drops the lines that were ahead of the checkpoint.
+        folder.write_metrics(self.rows)  # Drops the lines that were ahead of the checkpoint.
 
     @property
     def ended(self) -> bool:
@@ -108,21 +111,26 @@ class Run:
         self._learner.learn(episodes, progress)
         self._lagging, self._newest = self._newest, self._learner.policy().arrays
         self.round, self.progress = self.round + 1, progress
+        self.briefing.round = self.round
         self._steps += episodes.steps
-        self._diverged += self._config.worlds - len(episodes.modules)
+        self._diverged += self.briefing.worlds - len(episodes.modules)
         if self._steps // every > evaluations or self._reason_to_end():
             self._evaluate(self._config.stop.target)
         self._ending = self._reason_to_end()
         if not self.ended and time.monotonic() - self._saved >= self._config.checkpoint_seconds:
-            self._save()
+            self.save()
         return self.weights()[1]
 
     def finish(self) -> None:
         """End with a line of metrics and a checkpoint, whether or not a limit has been met."""
-        if not self._rows or self._rows[-1]["steps"] < self._steps:
+        if not self.rows or self.rows[-1]["steps"] < self._steps:
             self._evaluate(target=None)
-        self._save()
+        self.save()
         self._ending = self._ending or "interrupted"
+
+    def leave_out(self, seconds: float) -> None:
+        """Do not count a pause towards the run's time."""
+        self._started += seconds
 
     def status(self) -> Status:
         return Status(
@@ -131,7 +139,7 @@ class Run:
             steps=self._steps,
             seconds=self._seconds,
             progress=self.progress,
-            metrics=self._rows[-1] if self._rows else None,
+            metrics=self.rows[-1] if self.rows else None,
             ending=self._ending,
         )
 
@@ -148,7 +156,7 @@ class Run:
         return time.monotonic() - self._started
 
     def _reason_to_end(self) -> Ending | None:
-        stop, row = self._config.stop, self._rows[-1] if self._rows else {}
+        stop, row = self._config.stop, self.rows[-1] if self.rows else {}
         confirmed = row.get("confirmed") and row["steps"] == self._steps
         if stop.target and confirmed and self._world.score(row["success"]) >= stop.target:
             return "target"
@@ -179,10 +187,11 @@ class Run:
             "sub_goal_error": sub_goal_errors(spec, self.progress, self._world.hints, starts),
             "diverged": self._diverged,
         }
-        self._rows.append(row)
+        self.rows.append(row)
         self._folder.append_metrics(row)
 
-    def _save(self) -> None:
+    def save(self) -> None:
+        """Write the checkpoint and the policy."""
         arrays = prefixed("learner", self._learner.state()) | prefixed("lagging", self._lagging)
         arrays |= prefixed("selector", self.progress.state)
         for name, array in arrays.items():
@@ -195,7 +204,7 @@ class Run:
             "steps": self._steps,
             "seconds": self._seconds,
             "diverged": self._diverged,
-            "metrics": self._rows,
+            "metrics": self.rows,
         }
         self._saved = time.monotonic()
         self._folder.write_checkpoint(Stored(header, arrays))

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from curious_agent import CuriousError
-from curious_agent.app.graph import node_table
+from curious_agent.app.graph import Deaths, Graph, node_table
 from curious_agent.app.network import loopback_variables
 from curious_agent.app.request import Request
 
@@ -16,10 +16,42 @@ from curious_agent.app.request import Request
 def test_the_learners_parameters_carry_the_whole_request():
     values = {"seed": 2, "learner": {"width": 8}, "stop": {"steps": None, "target": 0.5}}
     request = Request(values=values, out=Path("/runs/yes"), resume=True)
-    table = {node.name: node for node in node_table(request.to_parameters(), "a/b", network=False)}
+    table = {node.name: node for node in node_table(Graph(), request.to_parameters())}
     assert set(table) == {"sim_bridge", "policy", "learner", "task_selector"}
     assert table["learner"].parameters["learner.width"] == 8
     assert Request.from_parameters(**table["learner"].parameters) == request
+
+
+def test_a_driver_serves_a_trained_run_unless_training_is_asked_for():
+    def nodes(**options):
+        return {
+            n.name: n.parameters for n in node_table(Graph(driver="d", **options), {"run": "r"})
+        }
+
+    assert nodes() == {"robot_bridge": {"driver": "d"}, "policy": {"mode": "serve", "run": "r"}}
+    assert nodes(mode="train")["learner"] == {"run": "r", "on_robot": True}
+
+
+@pytest.mark.parametrize(
+    ("graph", "parameters", "error"),
+    [
+        (Graph(driver="d"), {}, "a trained run"),
+        (Graph(driver="d", mode="train"), {}, "a trained run"),
+        (Graph(mode="serve"), {"run": "r", "seed": 1}, "seed is for training"),
+        (Graph(stand_in=True), {}, "needs a driver file"),
+    ],
+)
+def test_a_graph_that_makes_no_sense_is_refused(graph, parameters, error):
+    with pytest.raises(CuriousError, match=error):
+        node_table(graph, parameters)
+
+
+def test_a_node_is_respawned_after_a_death_and_not_after_an_ending_or_for_ever():
+    deaths = Deaths()
+    assert not any(deaths.calls_for_respawn("a", status) for status in (0, 1, -2, -15))
+    assert all(deaths.calls_for_respawn("a", status) for status in (-9, -11, 70) * 3)
+    with pytest.raises(CuriousError, match="died 10 times"):
+        deaths.calls_for_respawn("a", -9)
 
 
 @pytest.mark.parametrize(
@@ -35,8 +67,8 @@ def test_the_learners_parameters_carry_the_whole_request():
 def test_other_middleware_settings_need_the_network_argument(monkeypatch, variable):
     monkeypatch.setenv(*variable.split("="))
     with pytest.raises(CuriousError, match=r"cannot be kept on loopback.*--network"):
-        node_table({}, "", network=False)
-    assert all(n.arguments == ["--network"] for n in node_table({}, "", True))
+        node_table(Graph(), {})
+    assert all(n.arguments == ["--network"] for n in node_table(Graph(network=True), {}))
 
 
 def test_so_does_a_profile_in_the_working_directory(tmp_path, monkeypatch):

@@ -3,14 +3,13 @@
 import json
 import shutil
 import sys
-from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 import psutil
 import pytest
 
-from curious_agent.app.graph import node_table
+from curious_agent.app.graph import Graph, node_table
 from curious_agent.app.request import Request
 from curious_agent.app.stack import start_node
 from curious_agent.runs import storage
@@ -28,28 +27,15 @@ from tests.processes import (
     started,
     wait_until,
 )
+from tests.ros.stacks import gone, training
 
 pytestmark = pytest.mark.usefixtures("sourced")
-
-
-@contextmanager
-def training(tmp_path, namespace, world="hook", *more):
-    """A stack with nothing sourced that has got going, and its nodes by name."""
-    out = tmp_path / "run"
-    flags = ["--config", small_config(tmp_path), "--out", out, "--namespace", namespace]
-    with started(COMMAND, "stack", world, *flags, *more, "--seconds", 600) as stack:
-        wait_until(lambda: metrics(out), stack)
-        yield stack, {Path(child.cmdline()[1]).name: child for child in stack.children()}
 
 
 def listen(sourced, namespace, *things):
     script = Path(__file__).with_name("listener.py")
     with started(sys.executable, script, namespace, *things, env=sourced, stderr=None) as listener:
         return json.loads(finish(listener)[1])
-
-
-def gone(nodes):
-    return not any(n.is_running() and n.status() != psutil.STATUS_ZOMBIE for n in nodes.values())
 
 
 def test_the_graph_learns_exactly_what_the_embedded_trainer_does(tmp_path, namespace, unbroken):
@@ -66,7 +52,7 @@ def test_the_graph_learns_exactly_what_the_embedded_trainer_does(tmp_path, names
 @pytest.mark.parametrize("order", [(2, 3, 1, 0), (0, 1, 3, 2), (1, 2, 0, 3)])
 def test_nodes_may_start_in_any_order(tmp_path, namespace, sourced, unbroken, order):
     request = Request(values=SMALL | {"stop": {"steps": 1000}}, out=tmp_path)
-    table, processes = node_table(request.to_parameters(), namespace, network=False), {}
+    table, processes = node_table(Graph(namespace=namespace), request.to_parameters()), {}
     try:
         for node in (table[index] for index in order):
             process = processes[node.name] = start_node(node, sourced, tmp_path)
@@ -139,14 +125,6 @@ def test_the_arena_is_learned_exactly_as_in_the_embedded_trainer(tmp_path, names
     assert policy_bytes(tmp_path / "graph") == policy_bytes(tmp_path / "embedded")
 
 
-def test_when_a_node_dies_the_run_is_saved_and_the_rest_end(tmp_path, namespace):
-    with training(tmp_path, namespace) as (stack, nodes):
-        nodes["policy"].kill()
-        status, output = finish(stack)
-    assert status == 1 and "node policy was killed by SIGKILL" in output and gone(nodes)
-    assert storage.load(tmp_path / "run/checkpoint.safetensors").header["round"] >= 5
-
-
 def test_a_second_graph_is_refused_and_a_killed_stack_leaves_no_orphans(tmp_path, namespace):
     with training(tmp_path, namespace) as (stack, nodes):
         second = run("stack", "hook", "--out", tmp_path / "second", "--namespace", namespace)
@@ -164,7 +142,7 @@ def test_the_learners_error_ends_the_graph(tmp_path, namespace, unbroken):
 
 
 def test_a_node_started_by_hand_refuses_a_users_profile(tmp_path, namespace, sourced, capfd):
-    node = node_table({}, namespace, network=False)[0]
+    node = node_table(Graph(namespace=namespace), {})[0]
     process = start_node(node, sourced | {"CYCLONEDDS_URI": "mine.xml"}, tmp_path)
     assert process.wait(DEADLINE) == 1 and "CYCLONEDDS_URI is set" in capfd.readouterr().err
 

@@ -8,4 +8,4 @@ FloatArray goals         # (W, N, K): the goal that each module is offered now.
 int32[] elapsed          # (W): control steps played. A world whose episode has ended stands still.
 bool[] succeeded         # (W): the world's own verdict on the goal that it judges.
 bool[] lost              # (W): the world has ended the episode for good, and not by a success.
-bool[] failed            # (W): the world has broken down, and its episode is void.
+bool[] failed            # (W): the world has broken down, and its episode is void. A robot is not active.

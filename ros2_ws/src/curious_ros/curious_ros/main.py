@@ -1,21 +1,29 @@
 """How every node starts and ends."""
 
 import os
+import signal
 import sys
+import traceback
 from importlib import import_module
 
 from curious_agent.app import network
-from curious_agent.app.signals import noting_stop_signals
+from curious_agent.app.graph import CRASHED
+from curious_agent.app.signals import STOP_SIGNALS
 from curious_agent.errors import CuriousError
 
 
 def main(name: str) -> None:
     """Run the `serve` of this package's module `name`, until it returns or a stop signal comes."""
-    with noting_stop_signals() as signals:
-        try:
-            _run(name, signals)
-        except CuriousError as error:
-            sys.exit(f"Error: {error}")
+    signals: list[int] = []
+    for number in STOP_SIGNALS:
+        signal.signal(number, lambda caught, _: signals.append(caught))
+    try:
+        _run(name, signals)
+    except CuriousError as error:
+        sys.exit(f"Error: {error}")
+    except Exception:
+        traceback.print_exc()
+        sys.exit(CRASHED)
 
 
 def _run(name: str, signals: list[int]) -> None:
@@ -25,18 +33,25 @@ def _run(name: str, signals: list[int]) -> None:
 
     # Imported only now, because loading the middleware may already read its settings.
     import rclpy
+    from rclpy.node import Node
     from threadpoolctl import threadpool_limits
 
     from curious_ros.link import Link
 
-    serve = import_module(f"curious_ros.{name}").serve
+    try:
+        module = import_module(f"curious_ros.{name}")
+    except ModuleNotFoundError as error:
+        raise CuriousError(
+            f"the node {name} needs {error.name}; run `make ros` in the repository"
+        ) from None
     if confined:
         network.check_middleware(rclpy.get_rmw_implementation_identifier())
     rclpy.init(signal_handler_options=rclpy.SignalHandlerOptions.NO)
     try:
-        with Link(name, signals) as link, threadpool_limits(1):
+        link = Link(getattr(module, "NAME", name), signals, getattr(module, "NODE", Node))
+        with link, threadpool_limits(1):
             if confined:
                 network.tie_sockets_to_loopback()
-            serve(link)
+            module.serve(link)
     finally:
         rclpy.shutdown()
