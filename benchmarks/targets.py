@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks import costs, learning, stock
+from benchmarks import costs, graph, learning, robot, stock
 from benchmarks.trial import Seeds
 
 PARTS = {
@@ -17,6 +17,8 @@ PARTS = {
         *(learning.hook, learning.arena, learning.cubes),
         *(learning.distractors, learning.shift, learning.stability),
         *(stock.pick, stock.mazes, stock.fetch),
+        *(robot.transfer, robot.latency, robot.deadlines, robot.stops),
+        *(graph.paused, graph.watching, graph.cycles, graph.kills),
     )
 }
 
@@ -24,12 +26,14 @@ PARTS = {
 @click.command()
 @click.argument("parts", nargs=-1, type=click.Choice(PARTS))
 @click.option("--seed", "seeds", multiple=True, type=int, default=range(10, 15))
-def main(parts: tuple[str, ...], seeds: Seeds) -> None:
+@click.option("--folder", type=Path, help="Keep the runs here.")
+def main(parts: tuple[str, ...], seeds: Seeds, folder: Path | None) -> None:
     """Measure PARTS, or all of them."""
     click.echo(f"{platform.platform()}, {os.cpu_count()} cores")
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as scratch:
+        (folder := (folder or Path(scratch)).absolute()).mkdir(parents=True, exist_ok=True)
         for name in parts or PARTS:
-            PARTS[name](Path(folder), seeds)
+            PARTS[name](folder, seeds)
 
 
 if __name__ == "__main__":

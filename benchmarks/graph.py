@@ -1,0 +1,89 @@
+"""What the ROS graph costs when it is paused or watched, and how it takes stops and kills."""
+
+import signal
+import time
+from pathlib import Path
+from typing import Any
+
+import click
+import numpy as np
+import psutil
+
+from benchmarks.session import PATIENCE, Session, session
+from benchmarks.trial import Seeds
+from curious_agent.runs.folder import RunFolder, read_policy
+
+CYCLES, KILLS = 100, 50
+WATCHED_STEPS = 64_000
+
+
+def paused(folder: Path, seeds: Seeds) -> None:
+    with session("hook", "--out", folder / f"paused-{time.time_ns()}") as graph:
+        graph.client.trigger("pause")
+        graph.link.wait(seconds=5)
+        processes = [graph.process, *graph.nodes().values()]
+        before = sum(sum(each.cpu_times()[:2]) for each in processes)
+        graph.link.wait(seconds=20)
+        used = sum(sum(each.cpu_times()[:2]) for each in processes) - before
+    click.echo(f"paused: {used / 20:.1%} of a core (target: 5%)")
+
+
+def watching(folder: Path, seeds: Seeds) -> None:
+    """With the recorder, and the viewer feeding a client that draws nothing."""
+    import viser
+    from websockets.sync.client import connect
+
+    seconds = []
+    for flags in ([], ["--view", "--record"]):
+        out = folder / f"watched-{time.time_ns()}"
+        with session("hook", "--steps", WATCHED_STEPS, "--out", out, *flags, cwd=folder) as graph:
+            if flags:
+                graph.client.skills()
+                (port,) = (s.laddr[1] for s in graph.nodes()["viewer"].net_connections("tcp"))
+                page: dict[str, Any] = {
+                    "origin": f"http://127.0.0.1:{port}",
+                    "proxy": None,
+                    "max_size": None,
+                }
+                page["subprotocols"] = [f"viser-v{viser.__version__}"]
+                with connect(f"ws://127.0.0.1:{port}", **page) as socket:
+                    click.echo(f"  the view sent {sum(1 for _ in socket)} messages")
+            graph.process.wait()
+        first, *_, last = RunFolder(out).read_metrics()
+        seconds.append(last["seconds"] - first["seconds"])
+    click.echo(f"watching: {seconds[1] / seconds[0] - 1:+.0%} on {seconds[0]:.0f} s (target: 10%)")
+
+
+def cycles(folder: Path, seeds: Seeds) -> None:
+    """One run is started, and stopped by either signal at a random moment, again and again."""
+    rng, out, slowest = np.random.default_rng(seeds[0]), folder / f"cycled-{time.time_ns()}", 0.0
+    for _ in range(CYCLES):
+        with session("hook", "--out", out, "--resume", "--steps", 1e9) as graph:
+            graph.until(lambda: len(graph.process.children()) == 4)
+            time.sleep(rng.uniform(0, 8))
+            slowest = max(slowest, _stop(graph, rng.choice([signal.SIGINT, signal.SIGTERM])))
+    click.echo(f"{CYCLES} cycles: the slowest stop took {slowest:.1f} s (target: 5)")
+    click.echo(f"  the run is whole, at {read_policy(out)[2]:,} steps")
+
+
+def kills(folder: Path, seeds: Seeds) -> None:
+    rng, out = np.random.default_rng(seeds[0]), folder / f"killed-{time.time_ns()}"
+    with session("hook", "--out", out, "--steps", 1e9, "--set", "checkpoint_seconds=1") as graph:
+        for _ in range(KILLS):
+            graph.until(lambda: len(graph.nodes()) == 4)
+            time.sleep(rng.uniform(0, 8))
+            graph.nodes()[rng.choice(sorted(graph.nodes()))].kill()
+        steps = read_policy(out)[2]
+        graph.until(lambda: time.sleep(1) or read_policy(out)[2] > steps + 5000)  # type: ignore[func-returns-value]
+        _stop(graph, signal.SIGTERM)
+    header, _ = RunFolder(out).read_checkpoint()
+    click.echo(f"{KILLS} kills: it went on, and the run is whole, at {header['steps']:,} steps")
+
+
+def _stop(graph: Session, number: int) -> float:
+    """Returns the seconds that it took."""
+    children, start = graph.process.children(recursive=True), time.monotonic()
+    graph.process.send_signal(int(number))
+    if graph.process.wait(PATIENCE) or psutil.wait_procs(children, timeout=0)[1]:
+        raise click.ClickException("the graph failed, or left an orphan")
+    return time.monotonic() - start
