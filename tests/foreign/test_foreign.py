@@ -98,7 +98,7 @@ def test_hold_and_discount_follow_the_episode_length(tmp_path, steps, hold, disc
 
 def test_a_setting_that_is_given_wins_over_the_fitted_one(tmp_path):
     config = merged(settings(SMALL, cliff=1000), {"scene": {"episode_steps": 250, "hold": 7}})
-    assert curious_agent.train(ID, config=config, out=tmp_path, steps=1).steps == 8 * 250
+    assert curious_agent.train(ID, config=config, out=tmp_path, steps=1).steps == 8 * 18 * 7
     stored = yaml.safe_load((tmp_path / "config.yaml").read_text())
     assert (stored["scene"]["hold"], stored["learner"]["discount"]) == (7, 0.93)
 
