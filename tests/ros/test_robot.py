@@ -180,9 +180,17 @@ def test_training_goes_on_from_the_robots_episodes_with_a_reset_before_each(
         user.listen(PoseStamped, "tracker/box"),
     )
     driver = driver_file(tmp_path, limits={"stale": 0.5, "jump": 0.5})
+
+    def stopped():
+        return "stopped" in user.statuses["robot_bridge"].message
+
     with dry_run(namespace, driver, folder, "--mode", "train", "--steps", 1000) as process:
-        user.activate()
-        user.until(lambda: process.poll() is not None)
+        for _ in range(5):  # A node that joins late, or a knock to the hook, stops the arm.
+            user.activate()
+            user.until(lambda: "robot_bridge" in user.statuses)
+            user.until(lambda: process.poll() is not None or stopped())
+            if process.poll() is not None:
+                break
         status, output = finish(process)
     assert status == 0 and "Reached the step limit after 1,000 steps" in output
     header, arrays = storage.load(folder / "checkpoint.safetensors")
