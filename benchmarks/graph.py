@@ -29,7 +29,7 @@ def paused(folder: Path, seeds: Seeds) -> None:
 
 
 def watching(folder: Path, seeds: Seeds) -> None:
-    """With the recorder, and the viewer feeding a client that draws nothing."""
+    """With the recorder, and a bare socket on the viewer, which is sent less than a page is."""
     import viser
     from websockets.sync.client import connect
 
