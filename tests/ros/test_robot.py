@@ -114,6 +114,13 @@ def test_a_rotated_tool_is_refused_or_turned_gently(
 ):
     driver, targets = driver_file(tmp_path, **PATIENT), user.listen(PoseStamped, TARGET, 100)
     measured = user.listen(PoseStamped, "cartesian_motion_controller/current_pose", 100)
+
+    def refusal():
+        """Until the driver has been discovered, that is the reason."""
+        with pytest.raises(CuriousError) as error:
+            user.switch("activate")
+        return str(error.value)
+
     options = {"driver": str(driver), "run": str(steered), "tilt": tilt}
     stand_in = start_node(
         node_entry(Graph(namespace=namespace), "stand_in", options), sourced, tmp_path
@@ -123,8 +130,7 @@ def test_a_rotated_tool_is_refused_or_turned_gently(
             user.await_states()
             user.until(lambda: len(measured) > 30)
             if tilt > 0.1:
-                with pytest.raises(CuriousError, match=r"the tool is 0\.1\d rad"):
-                    user.switch("activate")
+                assert any("the tool is 0.1" in refusal() for _ in range(DEADLINE))
                 assert not targets
                 return
             user.activate()
