@@ -51,7 +51,9 @@ def test_rviz_would_find_all_that_it_displays_and_the_bag_holds_it(user, tmp_pat
     def shown():
         return {m.ns: m for array in markers for m in array.markers if m.action == Marker.ADD}
 
-    with training(tmp_path, namespace, "hook", "--agent", "oracle", "--record") as (process, _):
+    # A self-evaluation follows no plan.
+    flags = "--agent", "oracle", "--set", "selector.self_evaluations=0", "--record"
+    with training(tmp_path, namespace, "hook", *flags) as (process, _):
         user.until(lambda: len(shown()) == 5 and urdf and all(tf) and len(clock) > 40)
         user.trigger("pause")
         user.idle(1.5)
