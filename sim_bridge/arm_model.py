@@ -26,6 +26,10 @@ STOCK_MASS = 2.0
 """kg. The stock fingers squeeze as hard as suits an object of this mass."""
 SLIPPERY = 1e-3
 """The friction of all but the objects. A contact takes the higher of two, and so the object's."""
+LEAD = 0.02
+"""Where an action is a velocity: how far the target may get ahead of the gripper, m."""
+YIELDING = 0.5
+"""The impedance of the weld that moves an arm with a limited force. A lower one is unstable."""
 
 
 def build_model(scene: Scene, substep: float) -> mujoco.MjModel:
@@ -66,6 +70,8 @@ def build_model(scene: Scene, substep: float) -> mujoco.MjModel:
     for index, thing in enumerate(scene.objects.values(), model.nbody - len(scene.objects)):
         model.body_inertia[index] *= thing.mass[0] / model.body_mass[index]
         model.body_mass[index] = thing.mass[0]
+    if scene.arm_force:
+        _soften_arm(model, scene.arm_force)
     mujoco.mj_setConst(model, mujoco.MjData(model))
     model.eq_data[0, :7] = (0, 0, 0, 0, 0, 0, 1)  # Weld the palm onto the mocap target itself.
     return model
@@ -92,6 +98,19 @@ def _simplify_arm(spec: mujoco.MjSpec) -> None:
     shoulder = spec.body("robot0:shoulder_pan_link")
     for body in (shoulder, *shoulder.find_all(mujoco.mjtObj.mjOBJ_BODY)):
         body.gravcomp = float(body.mass > 0)
+
+
+def _soften_arm(model: mujoco.MjModel, force: float) -> None:
+    """Have the weld pull with `force` at the full lead, and lighten the arm to follow as fast."""
+    mass, time_constant = 1 / model.body(PALM).invweight0[0], model.eq_solref[0, 0]
+    share = force * time_constant**2 * (1 - YIELDING) / (mass * LEAD)
+    model.eq_solimp[0, :2] = YIELDING
+    links, joints = model.body_gravcomp > 0, model.dof_bodyid <= model.body(PALM).id
+    model.body_mass[links] *= share
+    model.body_inertia[links] *= share
+    model.dof_armature[joints] *= share
+    model.dof_damping[joints] *= share
+    model.jnt_stiffness[model.dof_jntid[joints]] *= share
 
 
 def _add_part(spec: mujoco.MjSpec, body: mujoco.MjsBody, part: Part) -> mujoco.MjsGeom:

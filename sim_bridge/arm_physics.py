@@ -9,7 +9,7 @@ from mujoco.batch import Batch
 from curious_agent.goals.arrays import Bools, Floats, Ints, shortened
 from curious_agent.goals.layout import CONTROL_PERIOD, Tracked
 from sim_bridge import stepping
-from sim_bridge.arm_model import GRIP_SITE, build_model
+from sim_bridge.arm_model import GRIP_SITE, LEAD, build_model
 from sim_bridge.scene import GRIPPER_START, Scene
 
 DEFAULT_SUBSTEP = 0.005
@@ -19,8 +19,6 @@ LONGEST_SUBSTEP = 0.01
 ACTION_SIZE = 4
 TARGET_STEP = 0.05
 """How far a unit action puts the target from the gripper, m."""
-LEAD = 0.02
-"""Where an action is a velocity: how far the target may get ahead of the gripper, m."""
 POINTING_DOWN = (math.sqrt(0.5), 0.0, math.sqrt(0.5), 0.0)
 FINGERS = slice(7, 9)
 OBJECTS = slice(9, None)

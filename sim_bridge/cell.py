@@ -5,7 +5,8 @@ from scipy.spatial.transform import Rotation
 
 from curious_agent.goals.arrays import Floats, shortened
 from curious_agent.goals.pose import Pose
-from sim_bridge.arm_physics import LEAD, POINTING_DOWN, ArmPhysics
+from sim_bridge.arm_model import LEAD
+from sim_bridge.arm_physics import POINTING_DOWN, ArmPhysics
 from sim_bridge.placement import Placement
 from sim_bridge.scene import GRIPPER_START, Scene
 

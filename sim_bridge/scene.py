@@ -121,6 +121,8 @@ class Scene(Settings):
     """Where the gripper may be sent."""
     gripper_speed: float | None = Field(default=None, ge=0.02, le=0.5)
     """m/s. With it, an action is a velocity of at most this, as on a real arm."""
+    arm_force: float | None = Field(default=None, ge=50, le=1000)
+    """About the most that a blocked arm pushes with, in N."""
     grip_force: float | None = Field(default=None, ge=10, le=1000)
     """N, of each finger."""
     objects: dict[Name, SceneObject] = Field(default={})

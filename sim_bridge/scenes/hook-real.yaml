@@ -2,6 +2,7 @@
 format: 1
 episode_steps: 200
 gripper_speed: 0.2
+arm_force: 100
 grip_force: 70
 sensor_noise: 0.002
 action_delay: [1, 3]

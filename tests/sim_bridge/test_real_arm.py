@@ -11,7 +11,9 @@ from scipy.spatial.transform import Rotation
 from curious_agent.goals.pose import Pose
 from sim_bridge.arm import ArmVectorEnv
 from sim_bridge.arm_model import GRIP_SITE, build_model
+from sim_bridge.arm_physics import ArmPhysics
 from sim_bridge.cell import Cell
+from sim_bridge.scene import GRIPPER_START
 from sim_bridge.scene_file import read_scene
 from sim_bridge.urdf import arm_links, urdf_text
 
@@ -33,6 +35,21 @@ def test_its_gripper_keeps_its_speed_and_its_force():
         assert np.abs(envs.physics.batch.actuator_force).max() <= 70
     speeds = np.linalg.norm(np.diff(path, axis=0), axis=-1) / 0.04
     assert speeds.max() < 0.21 and speeds[-1] == pytest.approx(0.2, abs=0.005)
+
+
+@pytest.mark.parametrize("force", [50, 100, 400])
+def test_an_arm_that_presses_on_an_object_keeps_to_its_force(force):
+    scene = read_scene("hook-real").model_copy(update={"arm_force": force})
+    physics = ArmPhysics(scene, 1, 0.002, 1)
+    physics.reset(np.array([0]), np.array([[[*GRIPPER_START[:2], 0.425], [2, 0.5, 0.42]]]))
+    for _ in range(40):
+        physics.step(np.array([[0, 0, -1, -1]]), np.array([True]))
+    model = physics.batch.model
+    data = mujoco.MjData(model)
+    for name in ("qpos", "qvel", "ctrl", "mocap_pos", "mocap_quat"):
+        getattr(data, name)[:] = getattr(physics.batch, name)[0]
+    mujoco.mj_forward(model, data)
+    assert np.linalg.norm(data.efc_force[:3]) == pytest.approx(force, rel=0.25)
 
 
 def test_the_urdf_and_the_transforms_agree_with_mujoco():
