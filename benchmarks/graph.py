@@ -9,7 +9,7 @@ import click
 import numpy as np
 import psutil
 
-from benchmarks.session import PATIENCE, Session, session
+from benchmarks.session import PATIENCE, Session, nodes_of, session
 from benchmarks.trial import Seeds
 from curious_agent.runs.folder import RunFolder, read_policy
 
@@ -21,7 +21,7 @@ def paused(folder: Path, seeds: Seeds) -> None:
     with session("hook", "--out", folder / f"paused-{time.time_ns()}") as graph:
         graph.client.trigger("pause")
         graph.link.wait(seconds=5)
-        processes = [graph.process, *graph.nodes().values()]
+        processes = [graph.process, *nodes_of(graph.process).values()]
         before = sum(sum(each.cpu_times()[:2]) for each in processes)
         graph.link.wait(seconds=20)
         used = sum(sum(each.cpu_times()[:2]) for each in processes) - before
@@ -39,7 +39,9 @@ def watching(folder: Path, seeds: Seeds) -> None:
         with session("hook", "--steps", WATCHED_STEPS, "--out", out, *flags, cwd=folder) as graph:
             if flags:
                 graph.client.skills()
-                (port,) = (s.laddr[1] for s in graph.nodes()["viewer"].net_connections("tcp"))
+                (port,) = (
+                    s.laddr[1] for s in nodes_of(graph.process)["viewer"].net_connections("tcp")
+                )
                 page: dict[str, Any] = {
                     "origin": f"http://127.0.0.1:{port}",
                     "proxy": None,
@@ -70,9 +72,9 @@ def kills(folder: Path, seeds: Seeds) -> None:
     rng, out = np.random.default_rng(seeds[0]), folder / f"killed-{time.time_ns()}"
     with session("hook", "--out", out, "--steps", 1e9, "--set", "checkpoint_seconds=1") as graph:
         for _ in range(KILLS):
-            graph.until(lambda: len(graph.nodes()) == 4)
+            graph.until(lambda: len(nodes_of(graph.process)) == 4)
             time.sleep(rng.uniform(0, 8))
-            graph.nodes()[rng.choice(sorted(graph.nodes()))].kill()
+            nodes_of(graph.process)[rng.choice(sorted(nodes_of(graph.process)))].kill()
         steps = read_policy(out)[2]
         graph.until(lambda: time.sleep(1) or read_policy(out)[2] > steps + 5000)  # type: ignore[func-returns-value]
         _stop(graph, signal.SIGTERM)

@@ -8,7 +8,7 @@ from typing import Any
 import click
 import numpy as np
 
-from benchmarks.session import Session, session, trained
+from benchmarks.session import Session, nodes_of, session, trained
 from benchmarks.trial import Seeds
 from curious_agent.goals.arrays import Floats
 from curious_agent.goals.modules import distance
@@ -94,7 +94,7 @@ def stops(folder: Path, seeds: Seeds) -> None:
                 graph.start_afresh()
                 graph.client.send_goal("reach", (1.2, 0.9, 0.7))
                 graph.link.wait(seconds=0.3)
-                silenced, start = graph.nodes().get(cause), graph.link.now()
+                silenced, start = nodes_of(graph.process).get(cause), graph.link.now()
                 silenced.suspend() if silenced else estop.publish(Bool(data=True))
                 graph.link.wait(seconds=0.4)
                 delays.append(1000 * (seconds(sent[-1].header.stamp) - start))

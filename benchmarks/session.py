@@ -13,7 +13,7 @@ import psutil
 
 from benchmarks.trial import COMMAND, trial
 from curious_agent.app import network
-from curious_agent.app.graph import REMAPPINGS
+from curious_agent.app.graph import REMAP_ARGUMENTS
 from curious_agent.errors import CuriousError
 
 PATIENCE = 60
@@ -23,13 +23,6 @@ PATIENCE = 60
 class Session:
     def __init__(self, process: psutil.Popen, link: Any, client: Any) -> None:
         self.process, self.link, self.client = process, link, client
-
-    def nodes(self) -> dict[str, psutil.Process]:
-        nodes: dict[str, psutil.Process] = {}
-        for child in self.process.children():
-            with suppress(psutil.Error):
-                nodes |= {Path(w).name: child for w in child.cmdline() if "/curious_ros/" in w}
-        return nodes
 
     def listen(self, kind: Any, topic: str) -> list[Any]:
         """A list that grows."""
@@ -58,6 +51,15 @@ class Session:
         self.client.switch("activate")
 
 
+def nodes_of(stack: psutil.Process) -> dict[str, psutil.Process]:
+    """By name."""
+    nodes: dict[str, psutil.Process] = {}
+    for child in stack.children():
+        with suppress(psutil.Error):
+            nodes |= {Path(w).name: child for w in child.cmdline() if "/curious_ros/" in w}
+    return nodes
+
+
 @contextmanager
 def session(*flags: object, cwd: Path | None = None) -> Iterator[Session]:
     _start_ros()
@@ -67,7 +69,7 @@ def session(*flags: object, cwd: Path | None = None) -> Iterator[Session]:
     from curious_ros.link import Link
 
     namespace = f"/bench_{uuid.uuid4().hex}"
-    remaps = ["--ros-args", *(w for old, new in REMAPPINGS for w in ("-r", f"{old}:={new}"))]
+    remaps = ["--ros-args", *REMAP_ARGUMENTS]
     command = [str(each) for each in (COMMAND, "stack", *flags, "--namespace", namespace)]
     link = Link("bench", [], partial(Node, namespace=namespace, cli_args=remaps))
     with link, psutil.Popen(command, stdout=subprocess.DEVNULL, cwd=cwd) as process:

@@ -3,6 +3,7 @@
 It needs only the standard library, since `ros2 launch` runs outside our virtual environment.
 """
 
+import json
 import os
 import re
 import signal
@@ -20,12 +21,15 @@ PATIENCE = 30
 """Seconds for which a node may finish its round and its checkpoint, before it is killed."""
 REMAPPINGS = (("/clock", "clock"), ("/tf", "tf"), ("/tf_static", "tf_static"))
 """Into the namespace, so that two graphs share no frames."""
+REMAP_ARGUMENTS = [word for old, new in REMAPPINGS for word in ("-r", f"{old}:={new}")]
 CRASHED = 70
 """The exit status after a bug. After an error that a user can mend, it is 1."""
 MOST_DEATHS, DEATHS_WINDOW = 10, 60
 """A node that dies this often in this many seconds is not respawned again."""
-OWN_PARAMETERS = ("run", "resume", "started", "launch")
-"""The learner's that are no settings."""
+PLAIN_FIELDS = {"resume", "started", "launch"}
+"""Of a request. They are parameters of the learner, and no settings."""
+AS_JSON = "json:"
+"""Starts a ROS parameter that holds what no parameter can: None, or a list of any kind."""
 
 
 class Graph(NamedTuple):
@@ -51,6 +55,16 @@ class NodeEntry(NamedTuple):
 def launch_name() -> str:
     """New at each call, and fit for the name of a folder."""
     return f"{time.strftime('%Y%m%d-%H%M%S')}-{token_hex(2)}"
+
+
+def as_parameter(value: object) -> object:
+    return value if isinstance(value, str | int | float) else AS_JSON + json.dumps(value)
+
+
+def from_parameter(value: object) -> object:
+    if isinstance(value, str) and value.startswith(AS_JSON):
+        return json.loads(value.removeprefix(AS_JSON))
+    return value
 
 
 def node_table(graph: Graph, parameters: dict[str, Any]) -> list[NodeEntry]:
@@ -87,7 +101,7 @@ def node_entry(graph: Graph, name: str, parameters: dict[str, Any]) -> NodeEntry
 
 def _for_serving(parameters: dict[str, Any]) -> dict[str, Any]:
     names = {"world": "world", "stop.seconds": "seconds"}
-    for name in parameters.keys() - {*names, *OWN_PARAMETERS}:
+    for name in parameters.keys() - {*names, *PLAIN_FIELDS, "run"}:
         raise CuriousError(f"{name} is for training, and the mode is serve; leave it out")
     return {ours: parameters[name] for name, ours in names.items() if name in parameters}
 

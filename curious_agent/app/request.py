@@ -1,6 +1,5 @@
 """What a user asks to be trained, by whichever interface."""
 
-import json
 import os
 import re
 import time
@@ -9,7 +8,7 @@ from typing import Any, Self
 
 from pydantic import Field
 
-from curious_agent.app.graph import launch_name
+from curious_agent.app.graph import PLAIN_FIELDS, as_parameter, from_parameter, launch_name
 from curious_agent.errors import CuriousError
 from curious_agent.runs.config import flattened, merged, nested, resolve
 from curious_agent.runs.config_file import read_config
@@ -20,9 +19,6 @@ PathLike = str | os.PathLike[str]
 STOP_FLAGS = ("steps", "seconds", "target")
 FLAGS = ("world", "agent", "seed", *STOP_FLAGS)
 """The settings that have an argument of their own, in every interface."""
-PLAIN_FIELDS = {"resume", "started", "launch", "on_robot"}
-AS_JSON = "json:"
-"""Starts a ROS parameter that holds what no parameter can: None, or a list of any kind."""
 
 
 class Request(Settings):
@@ -52,26 +48,16 @@ class Request(Settings):
         resolve(self.values)  # What is not valid may not fit in a parameter.
         settings = {key: as_parameter(value) for key, value in flattened(self.values).items()}
         run = {"run": str(self.out.expanduser().absolute())} if self.out else {}
-        return settings | run | self.model_dump(include=PLAIN_FIELDS - {"on_robot"})
+        return settings | run | self.model_dump(include=PLAIN_FIELDS)
 
     @classmethod
     def from_parameters(cls, run: object = None, config: object = None, **rest: Any) -> Self:
         """The inverse of `to_parameters`. Any may be left out, and `config` may name a file."""
-        fields = {name: rest.pop(name) for name in PLAIN_FIELDS & rest.keys()}
+        fields = {name: rest.pop(name) for name in {*PLAIN_FIELDS, "on_robot"} & rest.keys()}
         settings = [nested(key, from_parameter(value)) for key, value in rest.items()]
         values = given_values(None if config is None else str(config), *settings)
         out = None if run is None else Path(str(run))
         return cls.checked({"values": values, "out": out, **fields})
-
-
-def as_parameter(value: object) -> object:
-    return value if isinstance(value, str | int | float) else AS_JSON + json.dumps(value)
-
-
-def from_parameter(value: object) -> object:
-    if isinstance(value, str) and value.startswith(AS_JSON):
-        return json.loads(value.removeprefix(AS_JSON))
-    return value
 
 
 def given_values(config: PathLike | Values | None, *overrides: Values, **flags: object) -> Values:

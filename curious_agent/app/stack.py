@@ -11,7 +11,7 @@ from pathlib import Path
 
 import yaml
 
-from curious_agent.app.graph import PACKAGE, PATIENCE, REMAPPINGS, Deaths, NodeEntry, failure
+from curious_agent.app.graph import PACKAGE, PATIENCE, REMAP_ARGUMENTS, Deaths, NodeEntry, failure
 from curious_agent.app.signals import noting_stop_signals
 from curious_agent.errors import CuriousError
 
@@ -23,18 +23,21 @@ def run_nodes(table: list[NodeEntry], respawn: bool = True) -> int:
     """Run them until one ends or a stop signal comes, then end all. Returns an exit status."""
     environment, deaths = ros_environment(), Deaths()
     processes: dict[str, subprocess.Popen[bytes]] = {}
+
+    def revive(node: NodeEntry) -> bool:
+        """Start it if it is not running. False if the graph is to end instead."""
+        if process := processes.get(node.name):
+            if (status := process.poll()) is None:
+                return True
+            if not (respawn and deaths.calls_for_respawn(node.name, status)):
+                return False
+            print(f"Node {node.name} died; respawning it.", file=sys.stderr)
+        processes[node.name] = start_node(node, environment, Path(scratch))
+        return True
+
     with noting_stop_signals() as signals, tempfile.TemporaryDirectory() as scratch:
         try:
-            ended = False
-            while not (signals or ended):
-                for node in table:
-                    if process := processes.get(node.name):
-                        if (status := process.poll()) is None:
-                            continue
-                        if ended := not (respawn and deaths.calls_for_respawn(node.name, status)):
-                            break
-                        print(f"Node {node.name} died; respawning it.", file=sys.stderr)
-                    processes[node.name] = start_node(node, environment, Path(scratch))
+            while not signals and all(map(revive, table)):
                 time.sleep(0.05)
         finally:
             for process in processes.values():
@@ -67,8 +70,7 @@ def start_node(
     if folder is None:
         raise CuriousError(f"the workspace has no {PACKAGE}; run `make ros` in the repository")
     command = [str(folder / node.name), *node.arguments]
-    command += ["--ros-args", "-r", f"__ns:={node.namespace}"]
-    command += [word for old, new in REMAPPINGS for word in ("-r", f"{old}:={new}")]
+    command += ["--ros-args", "-r", f"__ns:={node.namespace}", *REMAP_ARGUMENTS]
     if node.parameters:
         file = scratch / f"{node.name}.yaml"
         file.write_text(yaml.safe_dump({"/**": {"ros__parameters": node.parameters}}))

@@ -136,12 +136,12 @@ def stack(request: "Request", run: Path | None, **options: Any) -> None:
 @_network_option
 def call(what: str, namespace: str, network: bool, **goal: Any) -> None:
     """Call a running graph, with no `ros2` command. Only `achieve` takes a module and a goal."""
-    from curious_agent.app.graph import Graph, node_entry
+    from curious_agent.app.graph import Graph, as_parameter, node_entry
     from curious_agent.app.stack import run_nodes
 
     if {goal["module"] is None, goal["goal"] is None} != {what != "achieve"}:
         raise CuriousError("`achieve`, and it alone, takes a module and a goal: MODULE X Y Z")
-    parameters = {"request": f"json:{json.dumps({'what': what, **goal})}"}
+    parameters = {"request": as_parameter({"what": what, **goal})}
     graph = Graph(namespace=namespace, network=network)
     sys.exit(run_nodes([node_entry(graph, "call", parameters)], respawn=False))
 

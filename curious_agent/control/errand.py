@@ -49,10 +49,8 @@ class Errand:
         return self._actor.step(observations, self.aims, no_noise)[:, : spec.action_size]
 
     def _move_on_if_stalled(self) -> None:
-        stage, headway = (
-            self._guide.stages[0],
-            HEADWAY * self._spec.tolerances[self.aims.modules[0]],
-        )
+        stage = self._guide.stages[0]
+        headway = HEADWAY * self._spec.tolerances[self.aims.modules[0]]
         self._stalled += 1
         if stage != self._stage or self.sub_goal_distance < self._nearest - headway:
             self._stage, self._nearest, self._stalled = stage, self.sub_goal_distance, 0

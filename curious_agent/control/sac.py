@@ -5,6 +5,7 @@ import math
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn.functional import softplus
 
 from curious_agent.control.actor_critic import ActorCritic, normal_like
 from curious_agent.control.actors import LOG_DEVIATIONS
@@ -21,9 +22,7 @@ class SAC(ActorCritic):
         means, logs = self.actor.forward(next_inputs).chunk(2, dim=1)
         logs, normal = logs.clamp(*LOG_DEVIATIONS), normal_like(means, rng)
         draws = means + logs.exp() * normal
-        log_slopes = 2 * (
-            math.log(2) - draws - torch.nn.functional.softplus(-2 * draws)
-        )  # Of tanh.
+        log_slopes = 2 * (math.log(2) - draws - softplus(-2 * draws))  # Of tanh.
         log_densities = -(normal.square() + math.log(2 * math.pi)) / 2 - logs - log_slopes
         bonus = -self._settings.temperature * log_densities.sum(dim=1, keepdim=True)
         return rewards + discounts * (self.future(next_inputs, draws.tanh()) + bonus)

@@ -28,9 +28,7 @@ def ros(sourced):
         import rclpy
 
         rclpy.init(signal_handler_options=rclpy.SignalHandlerOptions.NO)
-        keeper = rclpy.create_node(
-            "keeper"
-        )  # DDS starts with the first node, and ends with the last.
+        keeper = rclpy.create_node("keeper")  # DDS lasts from the first node to the last.
     tie_sockets_to_loopback()
     yield
     keeper.destroy_node()

@@ -1,11 +1,11 @@
 """Starting `curious-agent stack` with nothing sourced, and finding its nodes."""
 
 import os
-from contextlib import contextmanager, suppress
-from pathlib import Path
+from contextlib import contextmanager
 
 import psutil
 
+from benchmarks.session import nodes_of
 from tests.processes import COMMAND, metrics, small_config, started, wait_until
 
 
@@ -24,17 +24,6 @@ def training(tmp_path, namespace, world="hook", *more):
     with stack(namespace, world, *flags, cwd=tmp_path) as process:
         wait_until(lambda: metrics(out), process)
         yield process, nodes_of(process)
-
-
-def nodes_of(process):
-    """By name."""
-    nodes = {}
-    for child in process.children():
-        with suppress(psutil.Error, StopIteration):
-            nodes[next(Path(word).name for word in child.cmdline() if "/curious_ros/" in word)] = (
-                child
-            )
-    return nodes
 
 
 def gone(nodes):

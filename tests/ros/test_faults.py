@@ -9,11 +9,12 @@ import copy
 import numpy as np
 from curious_msgs.msg import Commands, Weights
 
+from benchmarks.session import nodes_of
 from curious_agent.goals import rounds
 from curious_ros.exchange import QOS
 from curious_ros.messages import from_message, to_message
 from tests.processes import finish, metrics, policy_bytes, small_config, wait_until
-from tests.ros.stacks import gone, nodes_of, stack
+from tests.ros.stacks import gone, stack
 
 
 def flags(tmp_path):

@@ -4,6 +4,7 @@ from importlib.util import find_spec
 
 import pytest
 
+from benchmarks.session import nodes_of
 from tests.processes import (
     finish,
     metrics,
@@ -14,7 +15,6 @@ from tests.processes import (
     wait_until,
 )
 from tests.robot.drivers import driver_file
-from tests.ros.stacks import nodes_of
 
 pytestmark = pytest.mark.skipif(
     find_spec("launch_ros") is None, reason="launch_ros is not installed; source ROS 2 Jazzy"

@@ -16,6 +16,7 @@ from lifecycle_msgs.srv import ChangeState
 from sensor_msgs.msg import JointState
 from std_msgs.msg import Bool
 
+from benchmarks.session import nodes_of
 from curious_agent import CuriousError
 from curious_agent.app.graph import Graph, node_entry
 from curious_agent.app.stack import start_node
@@ -25,7 +26,7 @@ from curious_ros import geometry
 from curious_ros.link import LATCHED
 from tests.processes import DEADLINE, finish, press_ctrl_c, run
 from tests.robot.drivers import driver_file
-from tests.ros.stacks import nodes_of, stack
+from tests.ros.stacks import stack
 
 Result = AchieveGoal.Result
 TARGET = "cartesian_motion_controller/target_frame"

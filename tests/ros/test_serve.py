@@ -10,11 +10,12 @@ from geometry_msgs.msg import PoseStamped
 from rcl_interfaces.srv import DescribeParameters, GetParameters, SetParameters
 from rclpy.parameter import Parameter
 
+from benchmarks.session import nodes_of
 from curious_agent.runs import storage
 from curious_agent.runs.config import Config, flattened
 from curious_ros.geometry import xyz
 from tests.processes import finish, press_ctrl_c, run
-from tests.ros.stacks import nodes_of, stack, training
+from tests.ros.stacks import stack, training
 from tests.ros.user import User
 
 Result = AchieveGoal.Result

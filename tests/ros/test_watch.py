@@ -27,10 +27,11 @@ from visualization_msgs.msg import Marker, MarkerArray
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
+from benchmarks.session import nodes_of
 from curious_ros import geometry
 from curious_ros.link import LATCHED
 from tests.processes import DEADLINE, finish, press_ctrl_c
-from tests.ros.stacks import nodes_of, stack, training
+from tests.ros.stacks import stack, training
 
 RVIZ = yaml.safe_load((Path(__file__).parents[2] / "launch/curious.rviz").read_text())
 TYPES = {"RobotModel": "std_msgs/msg/String", "MarkerArray": "visualization_msgs/msg/MarkerArray"}

@@ -5,7 +5,7 @@ from rclpy.node import Node
 from rclpy.qos import qos_profile_sensor_data
 
 from curious_agent import CuriousError
-from curious_agent.app.graph import REMAPPINGS
+from curious_agent.app.graph import REMAP_ARGUMENTS
 from curious_ros.client import Client
 from curious_ros.link import Link
 from tests.processes import DEADLINE
@@ -13,7 +13,7 @@ from tests.processes import DEADLINE
 
 class User(Client):
     def __init__(self, namespace):
-        remaps = ["--ros-args", *(w for old, new in REMAPPINGS for w in ("-r", f"{old}:={new}"))]
+        remaps = ["--ros-args", *REMAP_ARGUMENTS]
 
         def node(name, **options):
             return Node(name, namespace=namespace, cli_args=remaps, **options)

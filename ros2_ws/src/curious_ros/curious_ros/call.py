@@ -5,7 +5,7 @@ from typing import Any
 
 from curious_msgs.action import AchieveGoal
 
-from curious_agent.app.request import from_parameter
+from curious_agent.app.graph import from_parameter
 from curious_agent.errors import CuriousError
 from curious_ros import geometry, parameters
 from curious_ros.client import Client

@@ -10,6 +10,7 @@ from std_msgs.msg import Header
 from tf2_msgs.msg import TFMessage
 
 from curious_agent.robot.frames import Frames
+from curious_ros.link import LATCHED
 
 TF_QOS = QoSProfile(depth=100)
 STATIC_QOS = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
@@ -64,8 +65,7 @@ def listen_to_tf(node: Node) -> Frames:
 class Broadcaster:
     def __init__(self, node: Node) -> None:
         self._moving = node.create_publisher(TFMessage, "/tf", TF_QOS)
-        latched = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
-        self._static = node.create_publisher(TFMessage, "/tf_static", latched)
+        self._static = node.create_publisher(TFMessage, "/tf_static", LATCHED)
         self._fixed: dict[str, Any] = {}
 
     def heard(self) -> bool:

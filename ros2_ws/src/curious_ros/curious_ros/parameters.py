@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 from rcl_interfaces.msg import ParameterDescriptor
 from rclpy.node import Node
 
-from curious_agent.app.request import as_parameter, from_parameter
+from curious_agent.app.graph import as_parameter, from_parameter
 from curious_agent.settings import Settings, Values
 
 S = TypeVar("S", bound=Settings)

@@ -80,11 +80,8 @@ class RobotBridge:
     def _open(self, scene: Scene) -> Robot:
         points = {name: thing.tracked_point for name, thing in scene.objects.items()}
         task = Task(scene.layout, points, scene.workspace.corners, scene.gripper_speed)
-        robot, link, base = (
-            Robot(self._driver, task, self._topics.frames),
-            self._link,
-            self._driver.base,
-        )
+        link, base = self._link, self._driver.base
+        robot = Robot(self._driver, task, self._topics.frames)
         origin = base.pose.inv().numbers()
         self._tf.fix([geometry.transform(link.stamp(), base.frame, SCENE_FRAME, origin)])
         link.node.create_publisher(MarkerArray, "markers", LATCHED).publish(markers.scenery(scene))
@@ -107,15 +104,11 @@ class RobotBridge:
             if not self._reset():
                 return
             self._step, observation = 0, robot.observation()
-            rng, starts = (
-                random_stream(run.config.seed, "goals", self._round),
-                observation[:, positions],
-            )
-            goals, _ = placement.goals(rng, starts)
+            starts = observation[:, positions]
+            goals, _ = placement.goals(random_stream(run.config.seed, "goals", self._round), starts)
             self._send(observation, goals)
-            first = exchange.receive(
-                Commands, self._round
-            )  # The arm stands while the learner works.
+            # The arm stands while the learner works.
+            first = exchange.receive(Commands, self._round)
             if not (self._active and self._start(robot)):
                 return
             robot.command(first.actions[0], self._link.now())
@@ -147,11 +140,8 @@ class RobotBridge:
 
     def _send(self, observations: Floats, goals: Floats) -> None:
         self._sent_round = self._round
-        no, elapsed, failed = (
-            np.array([False]),
-            np.array([self._step]),
-            np.array([not self._active]),
-        )
+        no, failed = np.array([[False], [not self._active]])
+        elapsed = np.array([self._step])
         self._exchange.send(
             States(self._round, self._step, observations, goals, elapsed, no, no, failed)
         )

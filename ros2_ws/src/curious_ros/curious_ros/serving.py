@@ -51,10 +51,8 @@ class Call:
 class Server:
     def __init__(self, link: Link, run: Path, world: str | None) -> None:
         self._link, self._repertoire, node = link, Repertoire(run), link.node
-        self._spec, trained_on = (
-            self._repertoire.briefing.spec,
-            self._repertoire.briefing.config.world,
-        )
+        self._spec = self._repertoire.briefing.spec
+        trained_on = self._repertoire.briefing.config.world
         if world and Path(world).stem != Path(trained_on).stem:
             raise CuriousError(f"the run {run} was trained on {trained_on}, and not on {world}")
         self._exchange = Exchange(link, sends=[Commands], receives=[States])
