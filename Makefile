@@ -55,7 +55,7 @@ bench: .venv/.tools ros
 	@touch $@
 
 .venv/.tools: .venv/.library
-	$(PIP) --editable '.[dev,record,view]'
+	$(PIP) --editable '.[atari,dev,maze,record,view]'
 	@touch $@
 
 .venv/.colcon: .venv/.library

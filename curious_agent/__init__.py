@@ -5,15 +5,34 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from curious_agent.app.evaluate import evaluate
+    from curious_agent.app.explore import explore
     from curious_agent.app.train import train
+    from curious_agent.curiosity.bayesian import BayesianSurprise, Divergence
+    from curious_agent.curiosity.icm import ICM
+    from curious_agent.curiosity.settings import CuriositySettings
     from curious_agent.errors import CuriousError
     from curious_agent.runs.folder import load_policy
 
-__all__ = ["CuriousError", "evaluate", "load_policy", "train"]
+__all__ = [
+    "ICM",
+    "BayesianSurprise",
+    "CuriositySettings",
+    "CuriousError",
+    "Divergence",
+    "evaluate",
+    "explore",
+    "load_policy",
+    "train",
+]
 
 _HOMES = {
+    "BayesianSurprise": "curiosity.bayesian",
+    "CuriositySettings": "curiosity.settings",
     "CuriousError": "errors",
+    "Divergence": "curiosity.bayesian",
+    "ICM": "curiosity.icm",
     "evaluate": "app.evaluate",
+    "explore": "app.explore",
     "load_policy": "runs.folder",
     "train": "app.train",
 }

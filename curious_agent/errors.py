@@ -1,6 +1,7 @@
 """The errors that a user can cause and mend. Anything else is a bug, and keeps its traceback."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 from typing import Self
 
@@ -13,6 +14,17 @@ class CuriousError(Exception):
         """A problem with the setting that `keys` lead to."""
         place = ".".join(key if key.isprintable() else repr(key) for key in map(str, keys))
         return cls(f"{place:.200}: {problem}" if place else problem)
+
+
+@contextmanager
+def needing(extra: str) -> Iterator[None]:
+    """Around the imports of an optional part."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise CuriousError(
+            f"this needs {error.name}; install it with: pip install 'curious-agent[{extra}]'"
+        ) from None
 
 
 def unknown(kind: str, name: str, valid: Iterable[str]) -> str:

@@ -12,15 +12,26 @@ from curious_agent.goals.arrays import Floats, Ints
 from curious_agent.goals.modules import is_met
 from curious_agent.runs.config import kind_of, resolve
 from curious_agent.runs.evaluation import CONFIRMATION_EPISODES, success_rates
-from curious_agent.runs.folder import read_policy
+from curious_agent.runs.folder import read_policy, read_policy_file
+from curious_agent.runs.storage import Stored
 from curious_agent.runs.world import Blueprint, World
 from curious_agent.settings import Values
+
+SCORED_EPISODES = 32
+
+
+def is_explorer(policy: Stored) -> bool:
+    return policy.header.get("command") == "explore"
+
+
+def usual_episodes(policy: Stored) -> int:
+    return SCORED_EPISODES if is_explorer(policy) else CONFIRMATION_EPISODES
 
 
 def evaluate(
     run: str | os.PathLike[str],
     *,
-    episodes: int = CONFIRMATION_EPISODES,
+    episodes: int | None = None,
     seed: int = 0,
     substep: float | None = None,
     env: str | None = None,
@@ -28,10 +39,19 @@ def evaluate(
     """The success rate of each module over `episodes` noise-free episodes that training never saw.
 
     `substep` is the physics step in seconds, if it is to differ from the one in training. With
-    `env`, a Gymnasium id, the only rate is that of this environment's goal.
+    `env`, a Gymnasium id, the only rate is that of this environment's goal. Of a run of `explore`,
+    it gives the mean `score` instead.
     """
+    stored = read_policy_file(run)
+    episodes = usual_episodes(stored) if episodes is None else episodes
     if episodes < 1 or seed < 0:
         raise CuriousError("episodes must be at least 1, and the seed at least 0")
+    if is_explorer(stored):
+        from curious_agent.app.explore import mean_score  # It needs torch.
+
+        if env or substep:
+            raise CuriousError("a run of `explore` is tested in its own environment, as it is")
+        return {"score": mean_score(stored, episodes, seed)}
     policy, blueprint, trained_steps = read_policy(run)
     if substep is not None:
         if env or policy.spec.foreign:

@@ -37,12 +37,14 @@ def aligned(seeds: Seeds, value: Callable[[Row], Any]) -> tuple[list[int], Float
     return steps, np.array([[value(rows[at]) for at in steps] for rows in by_steps])
 
 
-def curve(axes: Axes, seeds: Seeds, value: Callable[[Row], float], label: str) -> None:
-    """The median of a rate over the seeds, in a band from the worst to the best."""
+def curve(
+    axes: Axes, seeds: Seeds, value: Callable[[Row], float], label: str, rate: bool = True
+) -> None:
+    """The median over the seeds, in a band from the worst to the best."""
     steps, values = aligned(seeds, value)
     (line,) = axes.plot(steps, np.median(values, axis=0), label=label)
     axes.fill_between(steps, values.min(0), values.max(0), color=line.get_color(), alpha=0.15, lw=0)
-    _over_steps(axes, steps[-1], ylim=(-0.02, 1.02))
+    _over_steps(axes, steps[-1], **({"ylim": (-0.02, 1.02)} if rate else {}))
 
 
 def per_module(axes: Axes, rows: list[Row], key: str) -> None:

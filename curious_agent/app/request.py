@@ -10,14 +10,14 @@ from pydantic import Field
 
 from curious_agent.app.graph import PLAIN_FIELDS, as_parameter, from_parameter, launch_name
 from curious_agent.errors import CuriousError
-from curious_agent.runs.config import flattened, merged, nested, resolve
+from curious_agent.runs.config import Config, RunSettings, flattened, merged, nested, resolve
 from curious_agent.runs.config_file import read_config
 from curious_agent.runs.folder import RunFolder
 from curious_agent.settings import Settings, Values
 
 PathLike = str | os.PathLike[str]
 STOP_FLAGS = ("steps", "seconds", "target")
-FLAGS = ("world", "agent", "seed", *STOP_FLAGS)
+FLAGS = ("world", "agent", "seed", "device", *STOP_FLAGS)
 """The settings that have an argument of their own, in every interface."""
 
 
@@ -40,7 +40,8 @@ class Request(Settings):
             return RunFolder(self.out.expanduser())
         if self.resume:
             raise CuriousError("to resume a run, name its folder (--out)")
-        name = re.sub(r"[^\w-]", "_", Path(resolve(self.values).world).stem)
+        world = str(self.values.get("world", Config().world)).rpartition(":")[2]
+        name = re.sub(r"[^\w-]", "_", Path(world).stem)[:100]
         return RunFolder(Path("runs", f"{name}-{self.launch}"))
 
     def to_parameters(self) -> dict[str, Any]:
@@ -60,12 +61,16 @@ class Request(Settings):
         return cls.checked({"values": values, "out": out, **fields})
 
 
-def given_values(config: PathLike | Values | None, *overrides: Values, **flags: object) -> Values:
+def given_values(
+    config: PathLike | Values | None,
+    *overrides: Values,
+    schema: type[RunSettings] = Config,
+    **flags: object,
+) -> Values:
     """A config file or dict, then `overrides`, then those of the `FLAGS` that are not None."""
     flags = {name: value for name, value in flags.items() if value is not None}
     flags |= {name: os.fspath(value) for name, value in flags.items() if isinstance(value, Path)}
     stop = {name: flags.pop(name) for name in STOP_FLAGS if name in flags}
-    base = (
-        read_config(Path(config).expanduser()) if isinstance(config, str | os.PathLike) else config
-    )
-    return merged(base or {}, *overrides, flags, {"stop": stop} if stop else {})
+    if isinstance(config, str | os.PathLike):
+        config = read_config(Path(config).expanduser(), schema)
+    return merged(config or {}, *overrides, flags, {"stop": stop} if stop else {})

@@ -7,6 +7,7 @@ from curious_agent.app.worlds import describe, make_world
 from curious_agent.errors import CuriousError
 from curious_agent.goals.layout import CONTROL_PERIOD
 from curious_agent.goals.modules import WorldSpec
+from curious_agent.neural.devices import choose_device
 from curious_agent.runs.config import Config, is_scene_file, merged, resolve, resumed
 from curious_agent.runs.storage import Stored
 from curious_agent.runs.world import Blueprint
@@ -25,6 +26,7 @@ STEPS_PER_MODULE = 4000
 
 def new_run(values: Values) -> tuple[Config, Blueprint]:
     config = resolve(values)
+    choose_device(config.device)
     description = describe(config)
     spec = make_world(_blueprint(config, description), 1, 0).envs.world_spec
     config = resolve(values, _fitted(spec, description, values))

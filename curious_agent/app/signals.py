@@ -26,3 +26,12 @@ def noting_stop_signals() -> Iterator[list[int]]:
     finally:
         for number, handler in earlier.items():
             signal.signal(number, handler)
+
+
+@contextmanager
+def deferring_stop_signals() -> Iterator[list[int]]:
+    """The same, and a signal takes its usual effect when the block ends."""
+    with noting_stop_signals() as received:
+        yield received
+    if received:
+        signal.raise_signal(received[0])

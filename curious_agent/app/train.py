@@ -1,18 +1,15 @@
 """Open a run, and train it in this process."""
 
-import signal
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import torch
-from threadpoolctl import threadpool_limits
-
 from curious_agent.app.request import PathLike, Request, given_values
 from curious_agent.app.setup import new_run, resumed_run
-from curious_agent.app.signals import noting_stop_signals
+from curious_agent.app.signals import deferring_stop_signals
 from curious_agent.app.worlds import arm_scene, make_test_world, make_world
+from curious_agent.neural.devices import limited_threads
 from curious_agent.runs import embedded
 from curious_agent.runs.briefing import Mode
 from curious_agent.runs.folder import read_policy
@@ -27,6 +24,7 @@ def train(
     *,
     agent: str | None = None,
     seed: int | None = None,
+    device: str | None = None,
     config: PathLike | Values | None = None,
     out: PathLike | None = None,
     resume: bool = False,
@@ -40,15 +38,15 @@ def train(
     `config` is a YAML file or a dict of the same shape. `watch` is called after every round.
     Ctrl-C and SIGTERM take their usual effect once a checkpoint has been written.
     """
-    stop = {"steps": steps, "seconds": seconds, "target": target}
-    values = given_values(config, world=world, agent=agent, seed=seed, **stop)
+    stop: Values = {"steps": steps, "seconds": seconds, "target": target}
+    values = given_values(config, world=world, agent=agent, seed=seed, device=device, **stop)
     request = Request(values=values, out=None if out is None else Path(out), resume=resume)
     return train_embedded(request, watch)
 
 
 def train_embedded(request: Request, watch: Watcher | None = None) -> Status:
     watch = watch or (lambda _: None)
-    with noting_stop_signals() as signals, opened(request) as run:
+    with deferring_stop_signals() as signals, opened(request) as run:
         config = run.briefing.config
         world = make_world(run.briefing.blueprint, config.worlds, config.seed)
         for _ in embedded.rounds(run, world):
@@ -57,8 +55,6 @@ def train_embedded(request: Request, watch: Watcher | None = None) -> Status:
             watch(run.status())
         run.finish()
         watch(status := run.status())
-    if signals:
-        signal.raise_signal(signals[0])
     return status
 
 
@@ -72,7 +68,8 @@ def opened(request: Request) -> Iterator[Run]:
         arm_scene(read_policy(folder.path)[1], "drive a robot")
     # A mistake should leave no empty folder behind.
     new = None if folder.path.exists() else new_run(values)
-    with folder.locked(), _one_thread():
+    # Networks this small gain nothing from more threads, and sums would depend on their number.
+    with folder.locked(), limited_threads(1):
         respawned = folder.was_opened_by(request.launch)
         saved = folder.checkpoint(request.resume or request.on_robot or respawned)
         config, blueprint = resumed_run(saved, values) if saved else new or new_run(values)
@@ -81,15 +78,3 @@ def opened(request: Request) -> Iterator[Run]:
         started = time.monotonic() if respawned else request.started
         mode: Mode = "practise" if request.on_robot else "simulate"
         yield Run(config, blueprint, folder, world, started, saved, mode)
-
-
-@contextmanager
-def _one_thread() -> Iterator[None]:
-    """Networks this small gain nothing from more, and sums would depend on the core count."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        with threadpool_limits(1):
-            yield
-    finally:
-        torch.set_num_threads(threads)

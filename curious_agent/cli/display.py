@@ -8,6 +8,8 @@ from rich.console import Console
 from rich.live import Live
 from rich.table import Table
 
+from curious_agent.runs.course import Standing
+from curious_agent.runs.metrics import Row
 from curious_agent.runs.run import Status
 
 ENDINGS = {
@@ -24,7 +26,7 @@ class Display:
     def __init__(self) -> None:
         self._console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
         self._live = Live(console=self._console, transient=True, auto_refresh=False)
-        self._first: Status | None = None
+        self._first: Standing | None = None
         self._printed: object = None
 
     def __enter__(self) -> Self:
@@ -33,7 +35,7 @@ class Display:
     def __exit__(self, *_: object) -> None:
         self._live.stop()
 
-    def __call__(self, status: Status) -> None:
+    def __call__(self, status: Standing) -> None:
         if self._first is None:
             self._first = status
             self._console.print(f"Run folder: {status.folder}")
@@ -51,8 +53,13 @@ class Display:
             self._console.print(_summary(status))
 
 
-def _cells(status: Status) -> dict[str, dict[str, str]]:
-    """For each module, the text of each column."""
+def _cells(status: Standing) -> dict[str, dict[str, str]]:
+    """For each module, or for the game, the text of each column."""
+    if not isinstance(status, Status):
+        row = status.metrics or {}
+        cells = {"score": _score(row.get("score")), "episodes": f"{row.get('episodes', 0):,}"}
+        cells |= {"cells": str(row["cells"])} if row.get("cells") else {}
+        return {"game": cells | {name: f"{n:.2f}" for name, n in row.get("measures", {}).items()}}
     progress, success = status.progress, status.success
     return {
         name: {
@@ -65,35 +72,43 @@ def _cells(status: Status) -> dict[str, dict[str, str]]:
     }
 
 
-def _table(status: Status, headline: str) -> Table:
-    rows = _cells(status)
-    table = Table("module", *rows[status.modules[0]], title=headline, box=box.SIMPLE_HEAD)
+def _score(score: float | None) -> str:
+    return "-" if score is None else f"{score:,.2f}"
+
+
+def _table(status: Standing, headline: str) -> Table:
+    rows, first = _cells(status), "module" if isinstance(status, Status) else ""
+    table = Table(first, *next(iter(rows.values())), title=headline, box=box.SIMPLE_HEAD)
     for name, cells in rows.items():
         table.add_row(name, *cells.values())
     return table
 
 
-def _phrases(status: Status) -> list[str]:
+def _phrases(status: Standing) -> list[str]:
     return [
         f"{name}: " + " ".join(f"{column} {text}" for column, text in cells.items())
         for name, cells in _cells(status).items()
     ]
 
 
-def _summary(status: Status) -> str:
+def _summary(status: Standing) -> str:
     assert status.ending and status.metrics
-    row, width = status.metrics, max(map(len, status.modules))
-    lines = [
-        f"{ENDINGS[status.ending]} after {row['steps']:,} steps and {row['seconds']:.0f} s.",
-        f"Skills, each tested on {row['episodes']} episodes:",
-        *(
-            f"  {name:{width}}  {rate:.2f}  plan: {' -> '.join(row['plan'][name])}"
-            for name, rate in status.success.items()
-        ),
-    ]
+    row, folder = status.metrics, shlex.quote(str(status.folder))
+    lines = [f"{ENDINGS[status.ending]} after {row['steps']:,} steps and {row['seconds']:.0f} s."]
+    if isinstance(status, Status):
+        command, lines = "train", lines + _skills(row)
+    else:
+        command, lines = "explore", [*lines, f"Score in the last episodes: {_score(row['score'])}"]
+    if status.ending == "interrupted":
+        return "\n".join([*lines, f"Go on with: curious-agent {command} --out {folder} --resume"])
+    return "\n".join([*lines, f"Test it with: curious-agent eval {folder}"])
+
+
+def _skills(row: Row) -> list[str]:
+    width = max(map(len, row["success"]))
+    lines = [f"Skills, each tested on {row['episodes']} episodes:"]
+    for name, rate in row["success"].items():
+        lines.append(f"  {name:{width}}  {rate:.2f}  plan: {' -> '.join(row['plan'][name])}")
     if row["diverged"]:
         lines.append(f"Episodes left out because the simulation diverged: {row['diverged']}")
-    folder = shlex.quote(str(status.folder))
-    if status.ending == "interrupted":
-        return "\n".join([*lines, f"Go on with: curious-agent train --out {folder} --resume"])
-    return "\n".join([*lines, f"Test it with: curious-agent eval {folder}"])
+    return lines

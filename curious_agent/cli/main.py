@@ -19,6 +19,9 @@ if TYPE_CHECKING:
     from curious_agent.app.request import Request
 
 CALLS = ("skills", "achieve", "pause", "resume", "save", "reset", "activate", "deactivate")
+DEVICES = click.Choice(["auto", "cpu", "cuda"])
+REWARDS = click.Choice(["bayesian", "divergence", "icm", "extrinsic"])
+EXPLORE_FLAGS = ("reward", "curiosity_weight", "game_weight", "sticky_actions")
 
 
 class _Commands(click.Group):
@@ -37,6 +40,7 @@ def main() -> None:
     """A robot arm that teaches itself its skills."""
 
 
+_agent_option = click.option("--agent", metavar="NAME", help="The agent.  [default: default]")
 _config_option = click.option(
     "--config", type=Path, metavar="FILE", help="A YAML file of settings."
 )
@@ -49,36 +53,50 @@ _set_option = click.option(
 )
 
 
-def _takes_request(command: Callable[..., None]) -> Callable[..., None]:
-    """Give `command` the flags that describe a run, gathered in a `Request`."""
+def _takes_request(explores: bool = False) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Give a command the flags that describe a run, gathered in a `Request`."""
+    target = "mean game score" if explores else "success on all modules"
 
-    @click.argument("world", required=False)
-    @click.option("--agent", metavar="NAME", help="The agent.  [default: default]")
-    @click.option("--seed", type=int, metavar="N", help="The random seed.  [default: 0]")
-    @_config_option
-    @_set_option
-    @click.option("--out", type=Path, metavar="DIR", help="The run folder.  [default: in runs/]")
-    @click.option("--resume", is_flag=True, help="Go on from the checkpoint in --out.")
-    @click.option("--steps", type=float, metavar="N", help="Stop after this many steps.")
-    @click.option("--seconds", type=float, metavar="N", help="Stop after this much wall time.")
-    @click.option("--target", type=float, metavar="P", help="Stop at this success on all modules.")
-    @functools.wraps(command)
-    def with_request(
-        config: Path | None, assignments: list[str], out: Path | None, resume: bool, **rest: Any
-    ) -> None:
-        started = time.monotonic()
-        from curious_agent.app.request import FLAGS, Request, given_values
-        from curious_agent.runs.config_file import read_assignment
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        @click.option("--seed", type=int, metavar="N", help="The random seed.  [default: 0]")
+        @click.option("--device", type=DEVICES, help="Where the networks learn.  [default: auto]")
+        @_config_option
+        @_set_option
+        @click.option(
+            "--out", type=Path, metavar="DIR", help="The run folder.  [default: in runs/]"
+        )
+        @click.option("--resume", is_flag=True, help="Go on from the checkpoint in --out.")
+        @click.option("--steps", type=float, metavar="N", help="Stop after this many steps.")
+        @click.option("--seconds", type=float, metavar="N", help="Stop after this much wall time.")
+        @click.option("--target", type=float, metavar="P", help=f"Stop at this {target}.")
+        @functools.wraps(command)
+        def with_request(out: Path | None, resume: bool, **rest: Any) -> None:
+            started = time.monotonic()
+            from curious_agent.app.request import FLAGS, Request
 
-        flags = {name: rest.pop(name) for name in FLAGS}
-        values = given_values(config, *map(read_assignment, assignments), **flags)
-        command(Request(values=values, out=out, resume=resume, started=started), **rest)
+            flags = {name: rest.pop(name) for name in (*FLAGS, *EXPLORE_FLAGS) if name in rest}
+            values = _values(rest.pop("config"), rest.pop("assignments"), explores, **flags)
+            command(Request(values=values, out=out, resume=resume, started=started), **rest)
 
-    return with_request
+        return with_request
+
+    return decorate
+
+
+def _values(config: Path | None, assignments: list[str], explores: bool, **flags: Any) -> Any:
+    from curious_agent.app.request import given_values
+    from curious_agent.runs.config import Config
+    from curious_agent.runs.config_file import read_assignment
+    from curious_agent.runs.explore_config import ExploreConfig
+
+    schema = ExploreConfig if explores else Config
+    return given_values(config, *map(read_assignment, assignments), schema=schema, **flags)
 
 
 @main.command()
-@_takes_request
+@click.argument("world", required=False)
+@_agent_option
+@_takes_request()
 def train(request: "Request") -> None:
     """Learn the skills of WORLD, a scene, a scene file or a Gymnasium id.
 
@@ -94,6 +112,32 @@ def train(request: "Request") -> None:
         train_embedded(request, display)
 
 
+@main.command()
+@click.argument("world", metavar="GYM_ID", required=False)
+@click.option("--reward", type=REWARDS, help="A bonus, or the game's reward.  [default: bayesian]")
+@click.option("--curiosity-weight", type=float, metavar="W", help="Of the bonus.  [default: 1]")
+@click.option(
+    "--game-weight",
+    type=float,
+    metavar="W",
+    help="Of the game's reward.  [default: 0 with a bonus]",
+)
+@click.option("--sticky-actions", type=float, metavar="P", help="[default: 0.25 on Atari, else 0]")
+@_takes_request(explores=True)
+def explore(request: "Request") -> None:
+    """Play any Gymnasium environment out of curiosity, with PPO.
+
+    For example: curious-agent explore ALE/Breakout-v5 --reward bayesian --steps 200000
+
+    With no --steps, --seconds or --target, it stops after 1M steps.
+    """
+    from curious_agent.app.explore import explore_embedded
+    from curious_agent.cli.display import Display
+
+    with Display() as display:
+        explore_embedded(request, display)
+
+
 _namespace_option = click.option("--namespace", default="", metavar="NAME", help="Of the nodes.")
 _network_option = click.option(
     "--network", is_flag=True, help="Leave loopback, and use your own DDS settings."
@@ -101,7 +145,9 @@ _network_option = click.option(
 
 
 @main.command()
-@_takes_request
+@click.argument("world", required=False)
+@_agent_option
+@_takes_request()
 @click.option(
     "--mode",
     type=click.Choice(["train", "serve"]),
@@ -148,18 +194,30 @@ def call(what: str, namespace: str, network: bool, **goal: Any) -> None:
 
 @main.command("eval")
 @click.argument("run", type=Path)
-@click.option("--episodes", default=200, show_default=True, metavar="N", help="For each module.")
+@click.option("--episodes", type=int, metavar="N", help="[default: 200 a module; for explore, 32]")
 @click.option("--seed", default=0, show_default=True, metavar="N", help="Of the starts and goals.")
 @click.option("--substep", type=float, metavar="SECONDS", help="Test at another physics step.")
 @click.option("--env", metavar="GYM_ID", help="Test on this Gymnasium environment's goal instead.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 def evaluate(
-    run: Path, episodes: int, seed: int, substep: float | None, env: str | None, as_json: bool
+    run: Path,
+    episodes: int | None,
+    seed: int,
+    substep: float | None,
+    env: str | None,
+    as_json: bool,
 ) -> None:
-    """Measure the success of the policy in the folder RUN."""
-    from curious_agent.app.evaluate import evaluate
+    """Measure the success, or the game score, of the policy in the folder RUN."""
+    from curious_agent.app.evaluate import evaluate, is_explorer, usual_episodes
+    from curious_agent.runs.folder import read_policy_file
 
+    stored = read_policy_file(run)
+    episodes = usual_episodes(stored) if episodes is None else episodes
     success = evaluate(run, episodes=episodes, seed=seed, substep=substep, env=env)
+    if is_explorer(stored):
+        said = f"Mean score in {episodes} episodes: {success['score']:,.2f}"
+        click.echo(json.dumps(success | {"episodes": episodes}) if as_json else said)
+        return
     if as_json:
         click.echo(json.dumps({"success": success, "episodes": episodes}))
         return
@@ -169,9 +227,10 @@ def evaluate(
 
 
 @main.command()
-@click.argument("paper", type=click.Choice(["cwyc", "curious"]))
+@click.argument("paper", type=click.Choice(["cwyc", "curious", "surprise"]))
 @click.option("--out", type=Path, metavar="DIR", help="[default: runs/reproduce-PAPER]")
-@click.option("--seeds", type=click.IntRange(1, 100), default=3, show_default=True, metavar="N")
+@click.option("--only", default="", metavar="NAME", help="The studies whose names start so.")
+@click.option("--seeds", type=click.IntRange(1, 100), metavar="N", help="[default: the study's]")
 @click.option("--steps", type=float, metavar="N", help="Another budget for each run.")
 @_config_option
 @_set_option
@@ -185,7 +244,8 @@ def evaluate(
 def reproduce(
     paper: str,
     out: Path | None,
-    seeds: int,
+    only: str,
+    seeds: int | None,
     steps: float | None,
     config: Path | None,
     assignments: list[str],
@@ -196,10 +256,8 @@ def reproduce(
     It can be stopped at any time. The same command goes on, also with more seeds or steps.
     """
     from curious_agent.app.reproduce.comparison import reproduce
-    from curious_agent.app.request import given_values
-    from curious_agent.runs.config_file import read_assignment
 
-    values = given_values(config, *map(read_assignment, assignments), steps=steps)
+    chosen = import_module(f"curious_agent.app.reproduce.{paper}").PAPER.only(only)
+    values = _values(config, assignments, chosen.command == "explore", steps=steps)
     out = (out or Path(f"runs/reproduce-{paper}")).expanduser()
-    chosen = import_module(f"curious_agent.app.reproduce.{paper}").PAPER
     reproduce(chosen, out, seeds, values, jobs, click.echo)

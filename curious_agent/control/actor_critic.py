@@ -1,6 +1,7 @@
 """What DDPG and SAC share: the networks, the critics' update, and the slow copies."""
 
 from abc import abstractmethod
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from torch import Tensor
 from curious_agent.control.settings import LearnerSettings
 from curious_agent.errors import CuriousError
 from curious_agent.goals.arrays import Arrays, Bools, Composite, Floats, Stateful
+from curious_agent.neural.devices import CPU
 from curious_agent.neural.network import Adam, Network
 
 
@@ -30,13 +32,19 @@ class ActorCritic(Composite):
     outputs_per_action = 1
 
     def __init__(
-        self, inputs: int, actions: int, settings: LearnerSettings, rng: np.random.Generator
+        self,
+        inputs: int,
+        actions: int,
+        settings: LearnerSettings,
+        rng: np.random.Generator,
+        device: torch.device = CPU,
     ) -> None:
         self._settings, self._action_size = settings, actions
-        hidden, precision = [settings.width] * settings.layers, _precision(settings)
-        self.actor = Network([inputs, *hidden, self.outputs_per_action * actions], precision, rng)
-        sizes = [inputs + actions, *hidden, 1]
-        self.critics = [Network(sizes, precision, rng) for _ in range(settings.critics)]
+        self.tensor = partial(torch.as_tensor, device=device)
+        hidden = [settings.width] * settings.layers
+        network = partial(Network, precision=_precision(settings, device), rng=rng, device=device)
+        self.actor = network([inputs, *hidden, self.outputs_per_action * actions])
+        self.critics = [network([inputs + actions, *hidden, 1]) for _ in range(settings.critics)]
         self.target_critics = [critic.copy() for critic in self.critics]
         self.target_actor, self.average_actor = self.actor.copy(), self.actor.copy()
         self._actor_adam = Adam(self.actor, settings.learning_rate)
@@ -68,9 +76,9 @@ class ActorCritic(Composite):
         """Update on each `batch_size` rows in turn, then move the slow copies once."""
         settings = self._settings
         columns = np.array([batch.rewards, settings.discount * ~batch.terminal, batch.met], "f")
-        rewards, discounts, met = torch.from_numpy(columns)[..., None]
-        targets = self.targets(rewards, discounts, torch.from_numpy(batch.next_inputs), rng)
-        rows = torch.from_numpy(np.hstack([batch.inputs, batch.actions]))
+        rewards, discounts, met = self.tensor(columns)[..., None]
+        targets = self.targets(rewards, discounts, self.tensor(batch.next_inputs), rng)
+        rows = self.tensor(np.hstack([batch.inputs, batch.actions]))
         pieces = (column.split(settings.batch_size) for column in (rows, targets, met))
         for index, (some, their_targets, their_met) in enumerate(zip(*pieces, strict=True)):
             for critic, adam in zip(self.critics, self._critic_adams, strict=True):
@@ -87,7 +95,7 @@ class ActorCritic(Composite):
 
     def actor_weights(self) -> Arrays:
         """A copy of the averaged actor's."""
-        layers = self.actor.split(self.average_actor.parameters.clone())
+        layers = self.actor.split(self.average_actor.parameters.to(CPU, copy=True))
         return {
             f"{name}.{index}": tensor.numpy()
             for index, layer in enumerate(layers)
@@ -104,10 +112,7 @@ class ActorCritic(Composite):
         return parts
 
 
-def normal_like(tensor: Tensor, rng: np.random.Generator) -> Tensor:
-    return torch.from_numpy(rng.standard_normal(tuple(tensor.shape), dtype=np.float32))
-
-
-def _precision(settings: LearnerSettings) -> torch.dtype:
-    native = settings.precision == "auto" and torch.cpu.get_capabilities().get("avx512_bf16")
+def _precision(settings: LearnerSettings, device: torch.device) -> torch.dtype:
+    auto = settings.precision == "auto" and device == CPU
+    native = auto and torch.cpu.get_capabilities().get("avx512_bf16")
     return torch.bfloat16 if native or settings.precision == "bfloat16" else torch.float32

@@ -3,7 +3,8 @@
 import numpy as np
 from torch import Tensor
 
-from curious_agent.control.actor_critic import ActorCritic, normal_like
+from curious_agent.control.actor_critic import ActorCritic
+from curious_agent.neural.devices import normal_like
 
 
 class DDPG(ActorCritic):

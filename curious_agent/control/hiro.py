@@ -16,6 +16,7 @@ from curious_agent.errors import CuriousError
 from curious_agent.goals.arrays import Arrays, Floats, Ints, Stateful, prefixed
 from curious_agent.goals.modules import Judge, WorldSpec
 from curious_agent.goals.rounds import random_stream
+from curious_agent.neural.devices import CPU
 
 RANDOM_CANDIDATES = 8
 """Beside the sub-goal that was set and the one that was reached."""
@@ -33,12 +34,14 @@ class HiroLearner(Learner):
         replay: ReplaySettings,
         seed: int,
         judge: Judge | None = None,
+        device: torch.device = CPU,
     ) -> None:
         if spec.episode_steps < MANAGER_PERIOD:
             raise CuriousError(f"hiro needs training episodes of {MANAGER_PERIOD} actions or more")
-        super().__init__(spec, settings, replay, seed, judge)
+        super().__init__(spec, settings, replay, seed, judge, device)
         inputs = spec.observation_size + spec.coordinates.size
-        self.worker = DDPG(inputs, spec.action_size, settings, random_stream(seed, "worker", 0))
+        rng = random_stream(seed, "worker", 0)
+        self.worker = DDPG(inputs, spec.action_size, settings, rng, device)
 
     def _train(self, rng: np.random.Generator, modules: Ints) -> None:
         self.worker.train(self.worker_batch(rng, len(modules)), rng)
@@ -95,8 +98,10 @@ class HiroLearner(Learner):
         scales, errors = self._normaliser.scales(), []
         for candidate in candidates:
             along = candidate[:, None] + places[:, :1] - places
-            inputs = torch.from_numpy(encode_for_worker(scales, observations, along)).flatten(0, 1)
-            chosen = self.worker.actor.forward(inputs).tanh_().numpy().reshape(actions.shape)
+            inputs = self.worker.tensor(encode_for_worker(scales, observations, along)).flatten(
+                0, 1
+            )
+            chosen = self.worker.actor.forward(inputs).tanh_().cpu().numpy().reshape(actions.shape)
             errors.append(np.square(chosen - actions).sum(axis=(1, 2)))
         return np.asarray(candidates[np.argmin(errors, axis=0), np.arange(len(last))])
 

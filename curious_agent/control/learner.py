@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+import torch
 
 from curious_agent.control.actor_critic import ActorCritic, Batch
 from curious_agent.control.ddpg import DDPG
@@ -14,6 +15,7 @@ from curious_agent.control.settings import LearnerSettings, ReplaySettings
 from curious_agent.goals.arrays import Arrays, Composite, Floats, Ints, Stateful, prefixed
 from curious_agent.goals.modules import Judge, WorldSpec
 from curious_agent.goals.rounds import Episodes, Progress, random_stream
+from curious_agent.neural.devices import CPU
 from curious_agent.neural.normaliser import Normaliser
 
 RECENT_EPISODES = 256
@@ -30,6 +32,7 @@ class Learner(Composite):
         replay: ReplaySettings,
         seed: int,
         judge: Judge | None = None,
+        device: torch.device = CPU,
     ) -> None:
         self._spec, self._settings, self._seed = spec, settings, seed
         self._normaliser = Normaliser(spec.observation_size)
@@ -38,7 +41,7 @@ class Learner(Composite):
         algorithm = SAC if settings.algorithm == "sac" else DDPG
         rng = random_stream(seed, "weights", 0)
         self._experts: list[ActorCritic] = [
-            algorithm(input_size(spec), chosen, settings, rng)
+            algorithm(input_size(spec), chosen, settings, rng, device)
             for _ in range(len(spec.modules) if settings.networks == "per-module" else 1)
         ]
 

@@ -7,8 +7,9 @@ import torch
 from torch import Tensor
 from torch.nn.functional import softplus
 
-from curious_agent.control.actor_critic import ActorCritic, normal_like
+from curious_agent.control.actor_critic import ActorCritic
 from curious_agent.control.actors import LOG_DEVIATIONS
+from curious_agent.neural.devices import normal_like
 
 
 class SAC(ActorCritic):

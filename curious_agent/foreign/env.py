@@ -1,5 +1,7 @@
 """One foreign environment, with the checks that it is a goal environment."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import gymnasium
@@ -15,15 +17,22 @@ SUCCESS_KEYS = ("is_success", "success")
 MAX_OBSERVATION, MAX_GOAL, MAX_ACTION = 10_000, 256, 256
 
 
+@contextmanager
+def making(id: str) -> Iterator[None]:
+    """Turn a wrong id, or a wrong argument for it, into a one-line error."""
+    try:
+        yield
+    except (gymnasium.error.Error, ImportError, TypeError, ValueError) as error:
+        raise CuriousError(f"cannot make {id!r}: {' '.join(str(error).split()):.300}") from None
+
+
 class ForeignEnv:
     """Its goals and actions are flat here, whatever their own shapes."""
 
     def __init__(self, id: str, arguments: Values, time_limit: int | None = None) -> None:
         self.id = id
-        try:
+        with making(id):
             self.env = gymnasium.make(id, time_limit, disable_env_checker=True, **arguments)
-        except (gymnasium.error.Error, ImportError, TypeError, ValueError) as error:
-            raise CuriousError(f"cannot make {id!r}: {' '.join(str(error).split()):.300}") from None
         observed, self._actions = self._checked_spaces()
         self._goal_shape = observed["achieved_goal"].shape
         self.observation_size, self.goal_size, _ = (spaces.flatdim(observed[key]) for key in KEYS)

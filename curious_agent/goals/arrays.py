@@ -72,3 +72,14 @@ class Composite(ABC):
     def restore(self, state: Arrays) -> None:
         for name, part in self.parts.items():
             part.restore(section(name, state))
+
+
+class Group(Composite):
+    """Just these parts."""
+
+    def __init__(self, **parts: Stateful) -> None:
+        self._parts = parts
+
+    @property
+    def parts(self) -> dict[str, Stateful]:
+        return self._parts

@@ -38,6 +38,8 @@ class PlannerSettings(Settings):
 class SurpriseSettings(Settings):
     enabled: bool = True
     """Without it nothing is ever surprising."""
+    signal: Literal["forward", "bayesian"] = "forward"
+    """A forward model's error, or how improbable a step is under a CVAE."""
     warm_up: int = Field(default=0, ge=0)
     """Rounds at the start in which nothing is."""
     threshold: float = Field(default=3, ge=0)
@@ -45,11 +47,11 @@ class SurpriseSettings(Settings):
     min_deviation: float = Field(default=0.02, gt=0)
     """A floor on that deviation, as a share of the module's tolerance."""
     layers: int = Field(default=2, ge=1, le=16)
-    """Hidden layers of the forward model."""
+    """Hidden layers of the forward model. The CVAE has one in each half."""
     width: int = Field(default=64, ge=1, le=4096)
     """Units in each of them."""
     updates: int = Field(default=16, ge=1, le=10_000)
-    """Of the forward model in each round, on 128 samples each."""
+    """Of the model in each round, on 128 samples each."""
     memory: int = Field(default=4000, ge=1, le=1_000_000)
     """Transitions that it learns from."""
     reward: Literal["none", "surprise", "error"] = "none"

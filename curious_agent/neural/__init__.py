@@ -1,1 +1,1 @@
-"""Small networks and input scaling, for control and motivation alike."""
+"""Small networks and input scaling, for control, motivation and curiosity alike."""

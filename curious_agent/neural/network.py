@@ -11,18 +11,40 @@ import torch
 from torch import Tensor
 
 from curious_agent.goals.arrays import Arrays
+from curious_agent.neural.devices import CPU
 
 ADAM_DECAYS = (0.9, 0.999)
 ADAM_EPSILON = 1e-8
 
 
-class Network:
+class FlatParameters:
+    def __init__(self, parameters: Tensor) -> None:
+        self.parameters = parameters
+
+    def refresh(self) -> None:
+        """Call after each change to `parameters`."""
+
+    def state(self) -> Arrays:
+        return {"parameters": self.parameters.cpu().numpy()}
+
+    def restore(self, state: Arrays) -> None:
+        self.parameters.copy_(torch.tensor(state["parameters"]))
+        self.refresh()
+
+
+class Network(FlatParameters):
     """Parameters and output are float32. Hidden layers compute on a copy in `precision`."""
 
-    def __init__(self, sizes: list[int], precision: torch.dtype, rng: np.random.Generator) -> None:
+    def __init__(
+        self,
+        sizes: list[int],
+        precision: torch.dtype,
+        rng: np.random.Generator,
+        device: torch.device = CPU,
+    ) -> None:
         self._sizes, self._precision = sizes, precision
         layers = [rng.uniform(-1, 1, (i + 1) * o) / i**0.5 for i, o in pairwise(sizes)]
-        self.parameters = torch.from_numpy(np.concatenate(layers)).float()
+        super().__init__(torch.from_numpy(np.concatenate(layers)).float().to(device))
         self._low = self.parameters.to(precision, copy=True)
         self._gradient = torch.zeros_like(self.parameters)
         self._low_gradient = torch.zeros_like(self._low)
@@ -37,11 +59,12 @@ class Network:
         return [(matrix[:-1], matrix[-1]) for matrix in matrices]
 
     def refresh(self) -> None:
-        """Call after each change to `parameters`."""
         self._low.copy_(self.parameters)
 
     def copy(self) -> "Network":
-        twin = Network(self._sizes, self._precision, np.random.default_rng(0))
+        twin = Network(
+            self._sizes, self._precision, np.random.default_rng(0), self.parameters.device
+        )
         twin.restore(self.state())
         return twin
 
@@ -89,18 +112,11 @@ class Network:
             slopes.insert(0, torch.ops.aten.threshold_backward.default(by_inputs, inputs, 0))
         return slopes
 
-    def state(self) -> Arrays:
-        return {"parameters": self.parameters.numpy()}
-
-    def restore(self, state: Arrays) -> None:
-        self.parameters.numpy()[:] = state["parameters"]
-        self.refresh()
-
 
 class Adam:
-    def __init__(self, network: Network, learning_rate: float) -> None:
+    def __init__(self, network: FlatParameters, learning_rate: float) -> None:
         self._network, self._learning_rate = network, learning_rate
-        self._moments = torch.zeros(2, len(network.parameters))
+        self._moments = network.parameters.new_zeros(2, len(network.parameters))
         self._mean, self._square = self._moments
         self._steps = 0
 
@@ -116,8 +132,8 @@ class Adam:
         self._network.refresh()
 
     def state(self) -> Arrays:
-        return {"moments": self._moments.numpy(), "steps": np.array(self._steps)}
+        return {"moments": self._moments.cpu().numpy(), "steps": np.array(self._steps)}
 
     def restore(self, state: Arrays) -> None:
-        self._moments.numpy()[:] = state["moments"]
+        self._moments.copy_(torch.tensor(state["moments"]))
         self._steps = int(state["steps"])

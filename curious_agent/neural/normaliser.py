@@ -22,6 +22,11 @@ class Normaliser:
         deviation = np.sqrt(np.maximum(square - mean**2, self._min_deviation**2))
         return {"mean": mean.astype(np.float32), "deviation": deviation.astype(np.float32)}
 
+    def scaled(self, vectors: Floats) -> Floats:
+        """As they are, until there has been an update."""
+        scales = self.scales()
+        return (vectors - scales["mean"]) / scales["deviation"] if self._moments[0, 0] else vectors
+
     def state(self) -> Arrays:
         return {"moments": self._moments}
 

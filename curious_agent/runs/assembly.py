@@ -23,6 +23,7 @@ from curious_agent.motivation.settings import SelectorSettings
 from curious_agent.motivation.subgoals import GivenSubGoals, SubGoalGenerator
 from curious_agent.motivation.surprise import Surprise
 from curious_agent.motivation.timing import TimingPlanner
+from curious_agent.neural.devices import choose_device
 from curious_agent.runs.briefing import Briefing
 
 INTERESTS: dict[str, Callable[[int, SelectorSettings], Interest]] = {
@@ -37,7 +38,8 @@ def make_learner(run: Briefing, judge: Judge) -> Learner:
     config = run.config
     flat = AllGoalsLearner if config.learner.networks == "all-goals" else Learner
     kind = HiroLearner if config.learner.algorithm == "hiro" else flat
-    return kind(run.spec, config.learner, config.replay, config.seed, judge)
+    device = choose_device(config.device)
+    return kind(run.spec, config.learner, config.replay, config.seed, judge, device)
 
 
 def make_selector(run: Briefing, state: Arrays) -> Selector:

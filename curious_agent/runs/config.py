@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, TypeVar
 
 from pydantic import Field, JsonValue, field_validator, model_validator
 from ruamel.yaml import YAML
@@ -24,6 +24,9 @@ ONLY_FOR: dict[str, tuple[Kind, ...]] = {
     "arguments": ("foreign",),
 }
 """Settings of `scene` that only some kinds of world have."""
+OF_THE_MACHINE = {"device", "threads"}
+"""Settings that a resumed run does not take over."""
+AnyConfig = TypeVar("AnyConfig", bound="RunSettings")
 KIND_NAMES = {"arm": "the arm's scenes", "arena": "the arena", "foreign": "Gymnasium ids"}
 
 
@@ -77,19 +80,27 @@ class EvaluationSettings(Settings):
     """Episodes of each module."""
 
 
-class Config(Settings):
+class RunSettings(Settings):
+    """What `train` and `explore` share."""
+
+    seed: int = Field(default=0, ge=0, lt=2**63)
+    """Of everything that is random."""
+    device: Literal["auto", "cpu", "cuda"] = "auto"
+    """Where the networks learn. `auto` is CUDA if there is one."""
+    checkpoint_seconds: float = Field(default=15, ge=0, le=25)
+    """A checkpoint is written after the first round that ends this long after the last one."""
+    stop: StopSettings
+
+
+class Config(RunSettings):
     world: str = "hook"
     """A built-in scene, a scene file or a Gymnasium id."""
     agent: str = "default"
     """The preset that the settings below start from."""
-    seed: int = Field(default=0, ge=0, lt=2**63)
-    """Of everything that is random."""
     worlds: int = Field(default=64, ge=1, le=1024)
     """Copies of the scene that are played side by side."""
     practice_length: float = Field(default=0.5, gt=0, le=1)
     """Of a training episode, as a share of a full one. Short ones give more attempts per step."""
-    checkpoint_seconds: float = Field(default=15, ge=0, le=25)
-    """A checkpoint is written after the first round that ends this long after the last one."""
     modules: dict[Name, SliceModule] = Field(default={}, max_length=256)
     """Further modules on a Gymnasium id, as slices of its observation."""
     stop: StopSettings = StopSettings(steps=1_200_000, target=0.9)
@@ -153,18 +164,18 @@ def resolve(values: Values, fitted: Values | None = None) -> Config:
     chosen = Config.checked({key: values[key] for key in values.keys() & {"world", "agent"}})
     agent, kind = AGENTS[chosen.agent], kind_of(chosen.world)
     presets = [PRESETS["worlds"].get(kind, {}), agent.get("all", {}), agent.get(kind, {})]
-    return Config.checked(_overridden(merged(fitted or {}, *presets), values))
+    return Config.checked(overridden(merged(fitted or {}, *presets), values))
 
 
-def resumed(stored: Config, values: Values) -> Config:
-    """The config to go on with. `values` may replace `stop`, and must agree with all else."""
-    config = Config.checked(_overridden(stored.model_dump(), values))
+def resumed(stored: AnyConfig, values: Values) -> AnyConfig:
+    """The config to go on with. `values` may say when it stops and what it runs on; no more."""
+    config = stored.checked(overridden(stored.model_dump(exclude=OF_THE_MACHINE), values))
     old, new = flattened(stored.model_dump()), flattened(config.model_dump())
     for key in old | new:
-        if old.get(key) != new.get(key) and not key.startswith("stop."):
+        if old.get(key) != new.get(key) and key.partition(".")[0] not in {"stop", *OF_THE_MACHINE}:
             raise CuriousError(
                 f"this run has {key} = {old.get(key)}, and cannot resume with {new.get(key)};"
-                " only when it stops can be changed"
+                " only when it stops, and the device, can be changed"
             )
     return config
 
@@ -184,6 +195,6 @@ def nested(dotted_name: str, value: Any) -> Values:
     return {key: nested(rest, value) if rest else value}
 
 
-def _overridden(base: Values, values: Values) -> Values:
+def overridden(base: Values, values: Values) -> Values:
     """Like `merged`, but any limit in `values` replaces all of those in `base`."""
     return merged({k: v for k, v in base.items() if k != "stop" or k not in values}, values)

@@ -5,16 +5,16 @@ from pathlib import Path
 
 from curious_agent.errors import CuriousError
 from curious_agent.files import parse_yaml, read_settings, yaml_text
-from curious_agent.runs.config import Config, nested
+from curious_agent.runs.config import RunSettings, nested
 from curious_agent.settings import Values
 
 LIBRARIES = ("gymnasium", "gymnasium-robotics", "mujoco", "numpy", "torch")
 MAX_BYTES = 100_000
 
 
-def read_config(path: Path) -> Values:
+def read_config(path: Path, schema: type[RunSettings]) -> Values:
     """The settings in a file. A run's own `config.yaml` will do."""
-    values = read_settings(path, Config, MAX_BYTES)
+    values = read_settings(path, schema, MAX_BYTES)
     values.pop("versions", None)
     return values
 
@@ -27,7 +27,7 @@ def read_assignment(assignment: str) -> Values:
     return nested(name.strip(), parse_yaml(text, repr(assignment)))
 
 
-def config_text(config: Config) -> str:
+def config_text(config: RunSettings) -> str:
     """Every setting, and the versions of the libraries that shape the result."""
     versions = {library: version(library) for library in LIBRARIES}
     return yaml_text(config.model_dump() | {"versions": versions})

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
+from typing import Literal
 
 from filelock import FileLock, Timeout
 from pydantic import TypeAdapter
@@ -15,11 +16,12 @@ from curious_agent.errors import CuriousError
 from curious_agent.files import reporting, yaml_text
 from curious_agent.goals.modules import WorldSpec
 from curious_agent.runs import storage
-from curious_agent.runs.config import Config, kind_of
+from curious_agent.runs.config import RunSettings
 from curious_agent.runs.config_file import config_text
 from curious_agent.runs.metrics import Row
 from curious_agent.runs.storage import Stored
 from curious_agent.runs.world import Blueprint
+from curious_agent.settings import Values
 
 CHECKPOINT = "checkpoint.safetensors"
 POLICY = "policy.safetensors"
@@ -27,6 +29,7 @@ CONFIG = "config.yaml"
 SCENE = "scene.yaml"
 METRICS = "metrics.jsonl"
 LAUNCH = ".launch"
+Command = Literal["train", "explore"]
 
 
 class RunFolder:
@@ -48,7 +51,7 @@ class RunFolder:
         finally:
             lock.release()
 
-    def checkpoint(self, resume: bool) -> Stored | None:
+    def checkpoint(self, resume: bool, command: Command = "train") -> Stored | None:
         """What to go on from, or None if a new run can start here and overwrite nothing."""
         found = [
             n for n in (CHECKPOINT, POLICY, CONFIG, SCENE, METRICS) if (self.path / n).exists()
@@ -63,12 +66,12 @@ class RunFolder:
             raise CuriousError(
                 f"{self.path} already holds a run; resume it (--resume) or choose another folder"
             )
-        return self.read_checkpoint()
+        return self.read_checkpoint(command)
 
-    def read_checkpoint(self) -> Stored:
+    def read_checkpoint(self, command: Command = "train") -> Stored:
         if not (self.path / CHECKPOINT).exists():
             raise CuriousError(f"no trained run: {self.path / CHECKPOINT} does not exist")
-        return storage.load(self.path / CHECKPOINT)
+        return _check_command(storage.load(self.path / CHECKPOINT), command, self.path)
 
     def was_opened_by(self, launch: str) -> bool:
         """Whether this is a restart of the command that last called `note_opening`."""
@@ -81,15 +84,14 @@ class RunFolder:
     def write_checkpoint(self, checkpoint: Stored) -> None:
         storage.save(self.path / CHECKPOINT, checkpoint)
 
-    def write_policy(self, policy: Policy, blueprint: Blueprint, steps: int) -> None:
-        header = {"spec": asdict(policy.spec), "steps": steps, **blueprint.model_dump()}
-        storage.save(self.path / POLICY, Stored(header, policy.arrays))
+    def write_policy(self, policy: Stored) -> None:
+        storage.save(self.path / POLICY, policy)
 
-    def write_config(self, config: Config, blueprint: Blueprint) -> None:
+    def write_config(self, config: RunSettings) -> None:
         storage.write_atomically(self.path / CONFIG, config_text(config).encode())
-        if kind_of(config.world) == "arm":
-            scene = yaml_text(blueprint.description, inline=True)
-            storage.write_atomically(self.path / SCENE, scene.encode())
+
+    def write_scene(self, description: Values) -> None:
+        storage.write_atomically(self.path / SCENE, yaml_text(description, inline=True).encode())
 
     def write_metrics(self, rows: list[Row]) -> None:
         storage.write_atomically(self.path / METRICS, "".join(map(_line, rows)).encode())
@@ -107,15 +109,31 @@ def _line(row: Row) -> str:
     return json.dumps(row) + "\n"
 
 
-def read_policy(run: str | os.PathLike[str]) -> tuple[Policy, Blueprint, int]:
-    """A run's policy, with the world and the number of steps that it was trained in."""
+def _check_command(stored: Stored, wanted: Command, path: Path) -> Stored:
+    if (found := stored.header.get("command", "train")) != wanted:
+        raise CuriousError(f"{path} is from `curious-agent {found}`, and this needs `{wanted}`")
+    return stored
+
+
+def stored_policy(policy: Policy, blueprint: Blueprint, steps: int) -> Stored:
+    header = {"spec": asdict(policy.spec), "steps": steps, **blueprint.model_dump()}
+    return Stored(header, policy.arrays)
+
+
+def read_policy_file(run: str | os.PathLike[str]) -> Stored:
+    """Of either command, given the run's folder or the file."""
     path = Path(run).expanduser()
     path = path / POLICY if path.is_dir() else path
     if not path.exists():
         raise CuriousError(f"no trained policy: {path} does not exist")
-    header, arrays = storage.load(path)
-    if "spec" not in header:
+    if "round" in (stored := storage.load(path)).header:
         raise CuriousError(f"{path} is not a policy; give the run's folder or its {POLICY}")
+    return stored
+
+
+def read_policy(run: str | os.PathLike[str]) -> tuple[Policy, Blueprint, int]:
+    """A run's policy, with the world and the number of steps that it was trained in."""
+    header, arrays = _check_command(read_policy_file(run), "train", Path(run))
     policy = Policy(TypeAdapter(WorldSpec).validate_python(header["spec"]), arrays)
     return policy, Blueprint(**header), header["steps"]
 

@@ -103,3 +103,12 @@ agents:
         {algorithm: hiro, networks: per-module, critics: 2, target_noise: 0.2, clip_targets: false,
          action_penalty: 0.01, rest_penalty: 0}
     arena: *dense
+
+# For `explore`. docs/explore.md gives the reasons.
+exploring:
+  pictures:
+    worlds: 8
+    ppo: {steps: 128, epochs: 4, learning_rate: 2.5e-4, discount: 0.99, clip: 0.1}
+  curious-on-vectors:
+    ppo: {epochs: 4, learning_rate: 2e-3, discount: 0.9, entropy_weight: 0.03, width: 128}
+    curiosity: {epochs: 4, learning_rate: 3e-3, samples: 8}

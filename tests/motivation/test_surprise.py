@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
+from curious_agent.motivation.predictors import ForwardModel
 from curious_agent.motivation.settings import SurpriseSettings
-from curious_agent.motivation.surprise import ForwardModel, Surprise
+from curious_agent.motivation.surprise import Surprise
 from tests.toys import SPEC, episodes
 
 

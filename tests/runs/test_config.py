@@ -12,7 +12,7 @@ CLEAN = "seed: 3\nlearner:\n  learning_rate: 0.0005\nreplay:\n  capacity: 100000
 def load(tmp_path, content):
     path = tmp_path / "config.yaml"
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    return resolve(read_config(path))
+    return resolve(read_config(path, Config))
 
 
 @pytest.mark.parametrize(

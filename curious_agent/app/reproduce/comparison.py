@@ -1,17 +1,14 @@
-"""Training several agents on several seeds, and setting their success side by side."""
+"""Training several agents on several seeds, and setting their results side by side."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from statistics import median
 from typing import NamedTuple
 
 from curious_agent.app import plots
-from curious_agent.app.milestones import mean_success, task_success
 from curious_agent.app.trials import Trial, run_trials
-from curious_agent.errors import CuriousError
+from curious_agent.errors import CuriousError, unknown
 from curious_agent.runs.config import merged
-from curious_agent.runs.folder import RunFolder
-from curious_agent.runs.metrics import Row
+from curious_agent.runs.folder import Command, RunFolder
 from curious_agent.runs.storage import write_atomically
 from curious_agent.settings import Values
 
@@ -21,55 +18,57 @@ Results = dict[str, Agents]
 
 
 class Study(NamedTuple):
-    agents: tuple[str, ...]
+    agents: Mapping[str, Values]
+    """Each with its own settings."""
     settings: Values
     """The world and the budget, which are the same for every agent."""
-    milestones: dict[str, Callable[[list[Row]], float]]
-    """Columns of the table: the steps that a run took to get somewhere, or infinity."""
+    seeds: int = 3
 
 
 class Paper(NamedTuple):
     studies: dict[str, Study]
-    draw: Callable[[Results, Path], None]
-    """Writes the figures that are particular to it into a folder."""
+    report: Callable[[Results, Path], str]
+    """Writes the figures into a folder, and returns the tables in Markdown."""
+    command: Command = "train"
 
-
-def budget(world: str, steps: int, every: int, episodes: int) -> Values:
-    """Settings for runs of `steps`, with an evaluation on `episodes` after `every` so many."""
-    evaluation = {"every": every, "episodes": episodes}
-    return {"world": world, "stop": {"steps": steps}, "evaluation": evaluation}
+    def only(self, start: str) -> "Paper":
+        """With the studies whose names start so."""
+        studies = {name: each for name, each in self.studies.items() if name.startswith(start)}
+        if not studies:
+            raise CuriousError(unknown("study", start, self.studies))
+        return self._replace(studies=studies)
 
 
 def reproduce(
-    paper: Paper, out: Path, seeds: int, values: Values, jobs: int, say: Callable[[str], None]
+    paper: Paper,
+    out: Path,
+    seeds: int | None,
+    values: Values,
+    jobs: int,
+    say: Callable[[str], None],
 ) -> None:
     """Train what is missing in `out`, then write the figures there. `values` go to every run."""
-    for key in values.keys() & {"world", "agent", "seed"}:
+    for key in values.keys() & {"world", "agent", "reward", "seed"}:
         raise CuriousError(f"the comparison chooses the {key} of each run; leave that setting out")
     trials = {
         (name, agent, seed): Trial(
             out / name / agent / f"seed-{seed}",
-            merged(study.settings, values, {"agent": agent, "seed": seed}),
+            merged(study.settings, values, own, {"seed": seed}),
+            paper.command,
         )
-        for seed in range(seeds)
+        for seed in range(seeds or max(study.seeds for study in paper.studies.values()))
         for name, study in paper.studies.items()
-        for agent in study.agents
+        for agent, own in study.agents.items()
+        if seed < (seeds or study.seeds)
     }
     say(f"{len(trials)} runs, {jobs} at a time. If you stop, the same command goes on.")
-    run_trials(
-        list(trials.values()),
-        jobs,
-        lambda trial, row: say(f"{trial.folder}: {mean_success(row):.2f}"),
-    )
+    run_trials(list(trials.values()), jobs, lambda trial: say(f"{trial.folder}: done"))
 
     results: Results = {name: {} for name in paper.studies}
     for (name, agent, _), trial in trials.items():
         results[name].setdefault(agent, []).append(RunFolder(trial.folder).read_metrics())
     results = {name: _on_equal_budgets(name, agents) for name, agents in results.items()}
-    for name, agents in results.items():
-        _draw_success(name, agents, out)
-    paper.draw(results, out)
-    tables = "\n".join(_table(name, paper.studies[name], results[name]) for name in results)
+    tables = paper.report(results, out)
     write_atomically(out / "results.md", tables.encode())
     say(f"\n{tables}\nThe figures are in {out}.")
 
@@ -86,41 +85,8 @@ def _on_equal_budgets(name: str, agents: Agents) -> Agents:
     }
 
 
-def _measures(row: Row) -> dict[str, Callable[[Row], float]]:
-    """Mean success, then each module's."""
-
-    def success(name: str) -> Callable[[Row], float]:
-        return lambda row: float(row["success"][name])
-
-    return {"mean": mean_success} | {name: success(name) for name in task_success(row)}
-
-
-def _draw_success(study: str, agents: Agents, out: Path) -> None:
-    measures = _measures(agents["default"][0][0])
-    with plots.panels(out / f"success-{study}.png", 2, (len(measures) + 1) // 2) as grid:
-        for axes, (name, measure) in zip(grid.flat, measures.items(), strict=False):
-            for agent, seeds in agents.items():
-                plots.curve(axes, seeds, measure, agent)
-            axes.set(title=f"{study}: {name}", ylabel="success")
-        for unused in grid.flat[len(measures) :]:
-            unused.set_axis_off()
-        grid[0, 0].figure.legend(handles=grid[0, 0].lines, loc="outside right")
-
-
-def _table(name: str, study: Study, agents: Agents) -> str:
-    """In Markdown."""
-    last, count = agents["default"][0][-1], len(agents["default"])
-    measures = _measures(last)
-    columns = [*measures, *study.milestones]
-    lines = [
-        f"`{name}` after {last['steps']:,} steps: the median of {count} seeds (worst to best).\n",
-        f"| agent | {' | '.join(columns)} |",
-        "|---" * (1 + len(columns)) + "|",
-    ]
-    for agent, seeds in agents.items():
-        rates = ([measure(rows[-1]) for rows in seeds] for measure in measures.values())
-        cells = [f"{median(each):.2f} ({min(each):.2f} to {max(each):.2f})" for each in rates]
-        steps = (median(map(milestone, seeds)) for milestone in study.milestones.values())
-        cells += [f"{each:,.0f}" if each <= last["steps"] else "not reached" for each in steps]
-        lines.append(f"| `{agent}` | {' | '.join(cells)} |")
+def markdown_table(title: str, columns: list[str], rows: dict[str, list[str]]) -> str:
+    """With a row for each agent."""
+    lines = [f"{title}\n", f"| agent | {' | '.join(columns)} |", "|---" * (1 + len(columns)) + "|"]
+    lines += [f"| `{agent}` | {' | '.join(cells)} |" for agent, cells in rows.items()]
     return "\n".join(lines) + "\n"

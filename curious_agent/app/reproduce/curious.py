@@ -5,7 +5,8 @@ from pathlib import Path
 
 from curious_agent.app import plots
 from curious_agent.app.milestones import steps_to, steps_to_recover
-from curious_agent.app.reproduce.comparison import Paper, Results, Study, budget
+from curious_agent.app.reproduce.comparison import Paper, Results, Study
+from curious_agent.app.reproduce.success import Milestones, budget, presets, report_success
 from sim_bridge.scene_file import read_scene
 
 SELECTORS = ("default", "curious", "random-modules")
@@ -14,9 +15,18 @@ ARCHITECTURES = ("experts", "her")
 STEPS = 640_000
 
 
-def draw(results: Results, out: Path) -> None:
+def report(results: Results, out: Path) -> str:
+    if runs := [(s, a) for s in ("cubes-4", "shift") if s in results for a in SELECTORS[:2]]:
+        _draw_selection(results, runs, out)
+    shift = read_scene("shift").sensor_shift
+    assert shift
+    levels: Milestones = {f"steps to {level}": partial(steps_to, level) for level in (0.5, 0.9)}
+    recovery: Milestones = {"steps to recover": partial(steps_to_recover, shift.step)}
+    return report_success(results, out, dict.fromkeys(results, levels) | {"shift": recovery})
+
+
+def _draw_selection(results: Results, runs: list[tuple[str, str]], out: Path) -> None:
     """What the selector saw and chose in the first seed."""
-    runs = [(study, agent) for study in ("cubes-4", "shift") for agent in SELECTORS[:2]]
     keys = ("competence", "progress", "odds")
     with plots.panels(out / "selection.png", len(runs), len(keys)) as grid:
         for row, (study, agent) in zip(grid, runs, strict=True):
@@ -28,15 +38,7 @@ def draw(results: Results, out: Path) -> None:
 
 def _cubes(agents: tuple[str, ...], distractors: int) -> Study:
     settings = budget("cubes", STEPS, every=64_000, episodes=25)
-    milestones = {f"steps to {level}": partial(steps_to, level) for level in (0.5, 0.9)}
-    return Study(agents, settings | {"scene": {"distractors": distractors}}, {**milestones})
-
-
-def _shift() -> Study:
-    shift = read_scene("shift").sensor_shift
-    assert shift
-    settings = budget("shift", STEPS, every=16_000, episodes=25)
-    return Study(SELECTORS, settings, {"steps to recover": partial(steps_to_recover, shift.step)})
+    return Study(presets(*agents), settings | {"scene": {"distractors": distractors}})
 
 
 PAPER = Paper(
@@ -44,7 +46,7 @@ PAPER = Paper(
         "cubes-0": _cubes(SELECTORS + ARCHITECTURES, distractors=0),
         "cubes-4": _cubes(SELECTORS, distractors=4),
         "cubes-7": _cubes(SELECTORS, distractors=7),
-        "shift": _shift(),
+        "shift": Study(presets(*SELECTORS), budget("shift", STEPS, every=16_000, episodes=25)),
     },
-    draw,
+    report,
 )

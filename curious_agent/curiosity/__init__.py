@@ -1,0 +1,1 @@
+"""Rewards for curiosity, on pixels or vectors, and the PPO that learns from them."""
