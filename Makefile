@@ -39,8 +39,10 @@ lint: .venv/.tools
 	.venv/bin/mypy
 	.venv/bin/lint-imports
 
+# The ROS tests have the machine to themselves, since a robot stops when it is kept waiting.
 test: lint ros
-	$(SOURCED) .venv/bin/pytest
+	$(SOURCED) .venv/bin/pytest --numprocesses 2 --ignore tests/ros
+	$(SOURCED) .venv/bin/pytest tests/ros
 
 test-slow: .venv/.tools ros
 	$(SOURCED) .venv/bin/pytest -m slow

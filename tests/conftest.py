@@ -1,3 +1,5 @@
+import os
+
 import numpy as np
 import pytest
 from hypothesis import settings
@@ -8,6 +10,7 @@ from tests.processes import SMALL
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+os.environ["OMP_NUM_THREADS"] = "1"  # Tests run side by side, and threads would wait on each other.
 
 
 @pytest.fixture(scope="session")

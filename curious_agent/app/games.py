@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 import gymnasium
+import numpy as np
 import torch
 from gymnasium import spaces, wrappers
 from gymnasium.vector import AutoresetMode, SyncVectorEnv
@@ -63,4 +64,6 @@ def _one(config: ExploreConfig) -> gymnasium.Env[Any, Any]:
         env = wrappers.StickyAction(env, config.sticky_actions)
     if isinstance(seen := env.observation_space, spaces.Dict):
         env = wrappers.FilterObservation(env, [k for k, v in seen.items() if v.dtype != str])
-    return env if isinstance(seen, spaces.Box) else wrappers.FlattenObservation(env)
+    env = env if isinstance(seen, spaces.Box) else wrappers.FlattenObservation(env)
+    # If it reuses its array, the reset would overwrite an episode's last observation.
+    return wrappers.TransformObservation(env, np.copy, None)

@@ -43,6 +43,16 @@ def test_only_the_unexpected_surprises_and_may_be_rewarded(reward, expected):
     assert rewards[0, 2] == pytest.approx(expected, abs=0.05) and rewards[1:].mean() < 0.1
 
 
+def test_bayesian_surprise_names_the_module_and_the_step_too():
+    surprise, twin = (Surprise(SPEC, SurpriseSettings(signal="bayesian"), seed=0) for _ in "ab")
+    for round in range(30):
+        surprise.observe(walks(round))
+    twin.restore(surprise.state())
+    for each in (surprise, twin):
+        surprising, _ = each.observe(walks(30, puck_jumps=True))
+        assert np.argwhere(surprising).tolist() == [[0, 2, 1]]
+
+
 @pytest.mark.parametrize("settings", [{"enabled": False}, {"warm_up": 1}])
 def test_without_surprise_or_while_warming_up_nothing_surprises(settings):
     assert Surprise(SPEC, SurpriseSettings(), seed=0).observe(walks(0, puck_jumps=True))[0].any()

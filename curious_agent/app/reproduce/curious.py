@@ -1,5 +1,6 @@
 """The comparison in CURIOUS. docs/reproduce-curious.md discusses its results."""
 
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
@@ -25,7 +26,7 @@ def report(results: Results, out: Path) -> str:
     return report_success(results, out, dict.fromkeys(results, levels) | {"shift": recovery})
 
 
-def _draw_selection(results: Results, runs: list[tuple[str, str]], out: Path) -> None:
+def _draw_selection(results: Results, runs: Sequence[tuple[str, str]], out: Path) -> None:
     """What the selector saw and chose in the first seed."""
     keys = ("competence", "progress", "odds")
     with plots.panels(out / "selection.png", len(runs), len(keys)) as grid:

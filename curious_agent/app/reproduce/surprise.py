@@ -27,15 +27,12 @@ MAZE: Values = {
     "ppo": PRESETS["exploring"]["curious-on-vectors"]["ppo"],
 }
 """All agents there have the same PPO."""
+IN_A_GAME: Measures = {"score": lambda row: np.nan if row["score"] is None else row["score"]}
 IN_THE_MAZE: Measures = {
     "cells visited": lambda row: row["cells"],
     "% of steps on the TV": lambda row: 100 * row["measures"].get("tv", np.nan),
     "% of episodes at the goal": lambda row: 100 * row["measures"].get("goal", np.nan),
 }
-
-
-def score(row: Row) -> float:
-    return np.nan if row["score"] is None else float(row["score"])
 
 
 def interval(values: list[float]) -> str:
@@ -51,7 +48,7 @@ def report(results: Results, out: Path) -> str:
     mazes = {name: agents for name, agents in results.items() if name not in games}
     tables = []
     for path, studies, measures in (
-        ("atari", games, {"score": score}),
+        ("atari", games, IN_A_GAME),
         ("maze", mazes, IN_THE_MAZE),
     ):
         if studies:
