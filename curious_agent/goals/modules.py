@@ -20,7 +20,8 @@ Judge = Callable[[Floats, Ints, Floats], Bools]
 
 def distance(points: Floats, others: Floats) -> Floats:
     """Euclidean, along the last axis."""
-    return np.asarray(np.linalg.norm(points - others, axis=-1))
+    way = points - others
+    return np.asarray(np.sqrt(np.add.reduce(way * way, axis=-1)))  # `norm` has more overhead.
 
 
 def is_met(outcome: Floats, goal: Floats, tolerance: float | Floats) -> Bools:

@@ -34,7 +34,8 @@ def check(value: object, run: Briefing) -> None:
             sizes.setdefault(letter, max(size, 1) if letter == "L" else size)
         if array.shape != (shape := tuple(sizes.get(letter) for letter in letters)):
             raise CuriousError(f"{name} has the shape {array.shape}, and not {shape}")
-        _check_finite({name: array})
+        if array.dtype.kind == "f":
+            _check_finite({name: array})
         if name in ranges and (array != array.clip(*ranges[name])).any():
             raise CuriousError(f"{name} has a value that is out of range")
     if isinstance(value, Weights):

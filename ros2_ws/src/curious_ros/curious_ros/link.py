@@ -93,7 +93,7 @@ class Link:
 
 
 class Pace:
-    """A steady beat on the wall clock."""
+    """A steady beat on the wall clock. It waits for at least half a period."""
 
     def __init__(self, link: Link, period: float) -> None:
         self._link, self._period, self._due = link, period, time.monotonic()

@@ -28,7 +28,9 @@ from sim_bridge.urdf import arm_links
 FRAME = "world"
 """In simulation, the same as the scene's."""
 SHOW_PERIOD = 0.05
-"""s of wall time."""
+"""s of wall time, in training."""
+ANSWERING = 0.01
+"""s after a state in which the bridge idles, since the policy often wakes on the same core."""
 
 
 def serve(link: Link) -> None:
@@ -65,7 +67,9 @@ class SimBridge:
             self._link.node.create_service(Trigger, "reset_scene", self._reset)
         world = make_world(blueprint, run.worlds, run.config.seed)
         self._start(world)
-        self._link.every(SHOW_PERIOD, Display(self._link, world.envs).publish)
+        self._display = Display(self._link, world.envs)
+        if run.mode != "serve":
+            self._link.every(SHOW_PERIOD, self._display.publish)
         return world
 
     def _play_in_real_time(self, world: World) -> None:
@@ -74,6 +78,8 @@ class SimBridge:
         while True:
             states = world.states
             self._exchange.send(states)
+            self._link.wait(seconds=ANSWERING)
+            self._display.publish()
             pace.wait()
             self._exchange.check_briefing()
             if world.states is not states:
