@@ -48,6 +48,7 @@ test-slow: .venv/.tools ros
 	$(SOURCED) .venv/bin/pytest -m slow
 
 bench: .venv/.tools ros
+	$(PIP) opencv-python-headless  # For the Atari wrappers of Stable-Baselines3.
 	$(SOURCED) .venv/bin/python -m benchmarks.targets
 
 .venv/.library: pyproject.toml constraints.txt

@@ -1,5 +1,6 @@
 """How soon the default agent learns our scenes, and how well it keeps what it has learned."""
 
+from itertools import product
 from pathlib import Path
 from statistics import median
 
@@ -10,6 +11,7 @@ import curious_agent
 from benchmarks.trial import Seeds, Trial, medians, trial
 from curious_agent.app.milestones import steps_to_recover
 from curious_agent.runs.metrics import Row
+from sim_bridge.scene_file import BUILT_IN
 
 UNIFORM = "--set selector.uniform_share=1"
 
@@ -72,6 +74,16 @@ def stability(folder: Path, seeds: Seeds) -> None:
             rates = np.array([row["success"][name] for row in rows])
             lowest = min(rates[np.maximum.accumulate(rates) >= 0.9], default=np.nan)
             click.echo(f"  {name}: at least {lowest} after reaching 0.9 (target: 0.85)")
+
+
+def signals(folder: Path, seeds: Seeds) -> None:
+    """Each signal of surprise, on `hook` as it is and with 5 mm of noise, and on `arena`."""
+    (noisy := folder / "noisy.yaml").write_text(
+        f"{BUILT_IN['hook'].read_text()}sensor_noise: 0.005"
+    )
+    for world, signal in product(("hook", noisy, "arena"), ("forward", "bayesian")):
+        command = f"train {world} --set surprise.signal={signal}"
+        _say_medians(command, [trial(folder, command, seed) for seed in seeds], "the fewer steps")
 
 
 def _say_medians(title: str, trials: list[Trial], target: str) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks import costs, graph, learning, robot, stock
+from benchmarks import costs, graph, learning, peers, robot, stock
 from benchmarks.trial import Seeds
 
 PARTS = {
@@ -15,7 +15,8 @@ PARTS = {
     for part in (
         *(costs.physics, costs.memory, costs.scaling),
         *(learning.hook, learning.arena, learning.cubes),
-        *(learning.distractors, learning.shift, learning.stability),
+        *(learning.distractors, learning.shift, learning.stability, learning.signals),
+        *(peers.atari, peers.classics),
         *(stock.pick, stock.mazes, stock.fetch),
         *(robot.transfer, robot.latency, robot.deadlines, robot.stops),
         *(graph.paused, graph.watching, graph.cycles, graph.kills),

@@ -31,7 +31,8 @@ class Trial(NamedTuple):
         return int(self.rows[-1]["steps"])
 
     def __str__(self) -> str:
-        last = self.rows[-1]
+        if "score" in (last := self.rows[-1]):
+            return f"{self.seconds:.0f} s, {self.steps:,} steps, score {last['score']}"
         plans = ", ".join(" > ".join(last["plan"][name]) for name in task_success(last))
         return (
             f"{self.seconds:.0f} s, {self.steps:,} steps, {task_success(last)},"

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 import torch
 from gymnasium import Space
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from torch import Tensor, nn
 
 from curious_agent.curiosity.settings import CuriositySettings
 from curious_agent.curiosity.spaces import Actions, Observations
-from curious_agent.errors import CuriousError
-from curious_agent.goals.arrays import Composite, Floats, Memory, Stateful
+from curious_agent.curiosity.transitions import Transitions
+from curious_agent.goals.arrays import Composite, Floats, Ints, Memory, Stateful
 from curious_agent.goals.rounds import random_stream
 from curious_agent.neural.devices import choose_device
 from curious_agent.neural.trainable import Trainable, perceptron, seeded
@@ -23,7 +23,7 @@ LOSS_SCALE = 200
 
 
 class Bonus(Composite):
-    """Transitions in, rewards out. The three arrays may have any leading axes, if the same."""
+    """Transitions in, rewards out. The three arrays have the same leading axes, time first."""
 
     def __init__(
         self,
@@ -52,18 +52,17 @@ class Bonus(Composite):
 
         With a mean of 0, the end of an episode is neither sought nor shunned.
         """
-        batch = self._batch(before, actions, after)
-        rewards = self._score(*batch)
-        self._learn(np.asarray(before), *batch)
-        scaled = (rewards - rewards.mean()) / (rewards.std() + 1e-8)
-        return np.reshape(scaled, self._leading(before))
+        batch = Transitions(self._observations, self._actions, before, actions, after)
+        rewards = self._score(batch)
+        self._learn(batch)
+        return np.asarray((rewards - rewards.mean()) / (rewards.std() + 1e-8))
 
     def rewards(self, before: ArrayLike, actions: ArrayLike, after: ArrayLike) -> Floats:
         """In the method's own unit. Nothing is learned."""
-        return self._score(*self._batch(before, actions, after)).reshape(self._leading(before))
+        return self._score(Transitions(self._observations, self._actions, before, actions, after))
 
     def learn(self, before: ArrayLike, actions: ArrayLike, after: ArrayLike) -> None:
-        self._learn(np.asarray(before), *self._batch(before, actions, after))
+        self._learn(Transitions(self._observations, self._actions, before, actions, after))
 
     def loss(self, now: Tensor, codes: Tensor, then: Tensor, rng: np.random.Generator) -> Tensor:
         """From the embeddings before and after, and the actions' codes."""
@@ -84,53 +83,29 @@ class Bonus(Composite):
     def _reward(self, conditions: Tensor, then: Tensor, rng: np.random.Generator) -> Tensor: ...
 
     @torch.no_grad()
-    def _score(self, before: Tensor, codes: Tensor, after: Tensor) -> Floats:
-        rng, rewards = self._random("bonus"), []
-        pieces = (each.split(self._settings.batch_size) for each in (before, codes, after))
-        for first, code, second in zip(*pieces, strict=True):
-            conditions = torch.cat([self._embed(first), code], dim=1)
-            rewards.append(self._reward(conditions, self._embed(second), rng))
-        return torch.cat(rewards).cpu().numpy()
+    def _score(self, batch: Transitions) -> Floats:
+        rng, rewards = self._random("bonus"), np.empty(len(batch.order), np.float32)
+        for rows in self._pieces(batch.order):
+            now, codes, then = batch.embedded(rows, self.embedding)
+            rewards[rows] = self._reward(torch.cat([now, codes], dim=1), then, rng).cpu().numpy()
+        return rewards.reshape(batch.shape)
 
-    def _learn(self, seen: NDArray[Any], before: Tensor, codes: Tensor, after: Tensor) -> None:
+    def _learn(self, batch: Transitions) -> None:
         rng = self._random("bonus training")
         for _ in range(self._settings.epochs):
-            order = torch.as_tensor(rng.permutation(len(codes)), device=self._device)
-            for rows in order.split(self._settings.batch_size):
-                now, then = self._embed(before[rows]), self._embed(after[rows])
-                self._trainable.descend(LOSS_SCALE * self.loss(now, codes[rows], then, rng))
+            for rows in self._pieces(batch.shuffled(rng)):
+                loss = self.loss(*batch.embedded(rows, self.embedding), rng)
+                self._trainable.descend(LOSS_SCALE * loss)
         self._trainable.check()
-        self._observations.update(seen)
+        self._observations.update(batch.before)
         self._memory["lessons"] += 1
 
-    def _embed(self, stored: Tensor) -> Tensor:
-        return torch.as_tensor(self.embedding(self._observations.inputs(stored)))
+    def _pieces(self, rows: Ints) -> list[Ints]:
+        size = self._settings.batch_size
+        return [rows[start : start + size] for start in range(0, len(rows), size)]
 
     def _random(self, purpose: str) -> np.random.Generator:
         return random_stream(self._seed, purpose, int(self._memory["lessons"]))
-
-    def _leading(self, observations: ArrayLike) -> tuple[int, ...]:
-        shape = np.shape(observations)
-        return shape[: len(shape) - len(self._observations.space.shape)]
-
-    def _batch(self, *transitions: ArrayLike) -> tuple[Tensor, Tensor, Tensor]:
-        before, actions, after = arrays = [np.asarray(each) for each in transitions]
-        leading, seen = self._leading(before), self._observations.space
-        spaces = {"before": seen, "actions": self._actions.space, "after": seen}
-        for (name, space), array in zip(spaces.items(), arrays, strict=True):
-            if array.shape != (*leading, *space.shape) or not array.size:
-                raise CuriousError(
-                    f"{name} has the shape {array.shape}; expected the same leading axes on all"
-                    f" three arrays, none of them empty, and then {space.shape}"
-                )
-            if space.dtype == np.uint8 and array.dtype.kind == "f":
-                raise CuriousError(f"{name} must be bytes, as its space says, not {array.dtype}")
-            if array.dtype.kind == "f" and not np.isfinite(array).all():
-                raise CuriousError(f"{name} has a value that is not finite")
-        first, second = (
-            self._observations.stored(each.reshape(-1, *seen.shape)) for each in (before, after)
-        )
-        return first, torch.as_tensor(self._actions.codes(actions), device=self._device), second
 
     @property
     def parts(self) -> dict[str, Stateful]:

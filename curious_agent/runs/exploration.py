@@ -14,7 +14,7 @@ from curious_agent.curiosity.ppo import PPO
 from curious_agent.curiosity.rewards import Rewards
 from curious_agent.goals.arrays import Group
 from curious_agent.goals.rounds import random_stream
-from curious_agent.neural.devices import choose_device
+from curious_agent.neural.devices import choose_device, limited_threads
 from curious_agent.runs.course import Course
 from curious_agent.runs.explore_config import ExploreConfig
 from curious_agent.runs.folder import RunFolder
@@ -65,7 +65,8 @@ class Exploration(Course):
     def advance(self) -> None:
         """Play a round, and learn from it."""
         config, rng = self._config, random_stream(self._config.seed, "exploring", self.round)
-        rollout = self._play.round(self._agent.player, config.ppo.steps, rng)
+        with limited_threads(1):  # More would spin while the environment needs the cores.
+            rollout = self._play.round(self._agent.player, config.ppo.steps, rng)
         self._agent.learn(rollout, self._rewards(rollout), rng)
         self._episodes += len(rollout.episodes)
         for episode in rollout.episodes:

@@ -109,6 +109,7 @@ exploring:
   pictures:
     worlds: 8
     ppo: {steps: 128, epochs: 4, learning_rate: 2.5e-4, discount: 0.99, clip: 0.1}
+    curiosity: {batch_size: 64}
   curious-on-vectors:
     ppo: {epochs: 4, learning_rate: 2e-3, discount: 0.9, entropy_weight: 0.03, width: 128}
     curiosity: {epochs: 4, learning_rate: 3e-3, samples: 8}

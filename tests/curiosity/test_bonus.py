@@ -66,6 +66,17 @@ def test_channels_may_come_first_or_last_and_both_methods_have_one_embedding():
     assert rewards[0] == pytest.approx(rewards[1])
 
 
+def test_a_picture_that_ends_one_step_and_starts_the_next_is_embedded_once():
+    film = np.random.default_rng(0).integers(256, size=(7, 2, 1, 36, 36), dtype=np.uint8)
+    before, actions, after = film[:-1], np.zeros((6, 2), int), film[1:].copy()
+    after[2, 1] = 0  # An episode ends.
+    bonus, counts = ICM(spaces.Box(0, 255, (1, 36, 36), np.uint8), spaces.Discrete(2)), []
+    alone = [bonus.rewards(before[at], actions[at], after[at]) for at in np.ndindex(6, 2)]
+    bonus.embedding.register_forward_pre_hook(lambda _, inputs: counts.append(len(inputs[0])))
+    assert bonus.rewards(before, actions, after).ravel() == pytest.approx(np.array(alone), rel=1e-3)
+    assert counts == [7 * 2 + 1]
+
+
 def test_the_losses_have_their_weights():
     now, then = torch.randn(2, 6, 64, generator=torch.Generator().manual_seed(0))
     codes, pair = torch.eye(3).repeat(2, 1), (PLANE, spaces.Discrete(3))

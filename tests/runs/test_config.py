@@ -5,6 +5,7 @@ import pytest
 from curious_agent import CuriousError
 from curious_agent.runs.config import Config, flattened, resolve, resumed
 from curious_agent.runs.config_file import config_text, read_assignment, read_config
+from curious_agent.runs.explore_config import ExploreConfig
 
 CLEAN = "seed: 3\nlearner:\n  learning_rate: 0.0005\nreplay:\n  capacity: 100000\n"
 
@@ -80,10 +81,17 @@ def test_a_resumed_run_may_change_only_when_it_stops():
         resumed(stored, {"seed": 5})
 
 
-def test_the_manual_lists_every_setting_with_its_default():
-    manual = (Path(__file__).parents[2] / "docs/settings.md").read_text()
+@pytest.mark.parametrize(
+    ("page", "defaults"),
+    [
+        ("settings", Config().model_dump()),
+        ("explore", ExploreConfig(world="any").model_dump(exclude={"world"})),
+    ],
+)
+def test_the_manual_lists_every_setting_with_its_default(page, defaults):
+    manual = (Path(__file__).parents[2] / f"docs/{page}.md").read_text().partition("| Setting |")[2]
     rows = [line.split("|") for line in manual.splitlines() if line.startswith("| `")]
     listed = {}
     for _, name, default, *_ in rows:
         listed |= flattened(read_assignment(f"{name.strip(' `')}={default.strip(' `')}"))
-    assert listed == flattened(Config().model_dump())
+    assert listed == flattened(defaults)
