@@ -29,27 +29,15 @@ def paused(folder: Path, seeds: Seeds) -> None:
 
 
 def watching(folder: Path, seeds: Seeds) -> None:
-    """With the recorder, and a bare socket on the viewer, which is sent less than a page is."""
-    import viser
-    from websockets.sync.client import connect
-
+    """With the recorder, and a socket that the viewer takes for a page. Nothing is drawn."""
     seconds = []
     for flags in ([], ["--view", "--record"]):
         out = folder / f"watched-{time.time_ns()}"
         with session("hook", "--steps", WATCHED_STEPS, "--out", out, *flags, cwd=folder) as graph:
             if flags:
                 graph.client.skills()
-                (port,) = (
-                    s.laddr[1] for s in nodes_of(graph.process)["viewer"].net_connections("tcp")
-                )
-                page: dict[str, Any] = {
-                    "origin": f"http://127.0.0.1:{port}",
-                    "proxy": None,
-                    "max_size": None,
-                }
-                page["subprotocols"] = [f"viser-v{viser.__version__}"]
-                with connect(f"ws://127.0.0.1:{port}", **page) as socket:
-                    click.echo(f"  the view sent {sum(1 for _ in socket)} messages")
+                (port,) = nodes_of(graph.process)["viewer"].net_connections("tcp")
+                click.echo(f"  the view sent {_watch(port.laddr[1])} messages")
             graph.process.wait()
         first, *_, last = RunFolder(out).read_metrics()
         seconds.append(last["seconds"] - first["seconds"])
@@ -80,6 +68,27 @@ def kills(folder: Path, seeds: Seeds) -> None:
         _stop(graph, signal.SIGTERM)
     header, _ = RunFolder(out).read_checkpoint()
     click.echo(f"{KILLS} kills: it went on, and the run is whole, at {header['steps']:,} steps")
+
+
+def _watch(port: int) -> int:
+    """Until the viewer ends. Returns how many messages came."""
+    import msgspec
+    import viser
+    from websockets.sync.client import connect
+
+    page: dict[str, Any] = {"origin": f"http://127.0.0.1:{port}", "proxy": None, "max_size": None}
+    page["subprotocols"] = [f"viser-v{viser.__version__}"]
+    camera = {"wxyz": (1, 0, 0, 0), "position": (2, 0, 1), "look_at": (0, 0, 0), "fov": 1}
+    camera |= {
+        "up_direction": (0, 0, 1),
+        "near": 0.1,
+        "far": 9,
+        "image_height": 9,
+        "image_width": 9,
+    }
+    with connect(f"ws://127.0.0.1:{port}", **page) as socket:
+        socket.send(msgspec.msgpack.encode({"type": "ViewerCameraMessage", **camera}))
+        return sum(1 for _ in socket)
 
 
 def _stop(graph: Session, number: int) -> float:
