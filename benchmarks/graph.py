@@ -50,7 +50,7 @@ def cycles(folder: Path, seeds: Seeds) -> None:
     for _ in range(CYCLES):
         with session("hook", "--out", out, "--resume", "--steps", 1e9) as graph:
             graph.until(lambda: len(graph.process.children()) == 4)
-            time.sleep(rng.uniform(0, 8))
+            time.sleep(rng.uniform(0, 10))
             slowest = max(slowest, _stop(graph, rng.choice([signal.SIGINT, signal.SIGTERM])))
     click.echo(f"{CYCLES} cycles: the slowest stop took {slowest:.1f} s (target: 5)")
     click.echo(f"  the run is whole, at {read_policy(out)[2]:,} steps")

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from torch import Tensor, nn
 
 from curious_agent.curiosity.settings import CuriositySettings
-from curious_agent.curiosity.spaces import Actions, Observations
+from curious_agent.curiosity.spaces import Actions, Observations, is_picture
 from curious_agent.curiosity.transitions import Transitions
 from curious_agent.goals.arrays import Composite, Floats, Ints, Memory, Stateful
 from curious_agent.goals.rounds import random_stream
@@ -34,8 +34,8 @@ class Bonus(Composite):
         device: str = "auto",
     ) -> None:
         self._settings, self._seed = settings or CuriositySettings(), seed
-        self._device, width = choose_device(device), self._settings.width
-        self._observations = Observations(observation_space, self._device)
+        where, width = choose_device(device, is_picture(observation_space)), self._settings.width
+        self._observations = Observations(observation_space, where)
         self._actions, self._memory = Actions(action_space), Memory(lessons=np.array(0))
         with seeded(random_stream(seed, "bonus weights", 0)):
             self.embedding = _embedding(self._observations, width)
@@ -45,7 +45,7 @@ class Bonus(Composite):
             self.inverse = perceptron(2 * self.features, width, self._actions.size)
             self.model = self._make_model(self.features + self._actions.size)
         layers = nn.ModuleList([self.embedding, self.inverse, self.model])
-        self._trainable = Trainable(layers, self._settings.learning_rate, self._device)
+        self._trainable = Trainable(layers, self._settings.learning_rate, where)
 
     def __call__(self, before: ArrayLike, actions: ArrayLike, after: ArrayLike) -> Floats:
         """The rewards of a rollout, with mean 0 and deviation 1. It then learns from the rollout.

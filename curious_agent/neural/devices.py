@@ -13,11 +13,12 @@ from curious_agent.errors import CuriousError
 CPU = torch.device("cpu")
 
 
-def choose_device(name: str) -> torch.device:
-    """`auto` is CUDA if there is one."""
+def choose_device(name: str, large: bool = False) -> torch.device:
+    """`auto` is CUDA if there is one and the networks are `large`, as those for pictures are."""
     if name == "cuda" and not torch.cuda.is_available():
         raise CuriousError(f"the device is cuda, but torch {torch.__version__} finds none; use cpu")
-    return torch.device("cuda") if name != "cpu" and torch.cuda.is_available() else CPU
+    wanted = name == "cuda" or (name == "auto" and large)
+    return torch.device("cuda") if wanted and torch.cuda.is_available() else CPU
 
 
 def normal_like(tensor: Tensor, rng: np.random.Generator) -> Tensor:

@@ -86,7 +86,7 @@ class RunSettings(Settings):
     seed: int = Field(default=0, ge=0, lt=2**63)
     """Of everything that is random."""
     device: Literal["auto", "cpu", "cuda"] = "auto"
-    """Where the networks learn. `auto` is CUDA if there is one."""
+    """Where the networks learn. `auto` is any CUDA device for pictures, and else the CPU."""
     checkpoint_seconds: float = Field(default=15, ge=0, le=25)
     """A checkpoint is written after the first round that ends this long after the last one."""
     stop: StopSettings

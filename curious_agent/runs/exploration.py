@@ -12,6 +12,7 @@ from curious_agent.curiosity.icm import ICM
 from curious_agent.curiosity.play import Play
 from curious_agent.curiosity.ppo import PPO
 from curious_agent.curiosity.rewards import Rewards
+from curious_agent.curiosity.spaces import is_picture
 from curious_agent.goals.arrays import Group
 from curious_agent.goals.rounds import random_stream
 from curious_agent.neural.devices import choose_device, limited_threads
@@ -31,7 +32,7 @@ BONUSES: dict[str, type[Bonus]] = {
 
 def make_agent(config: ExploreConfig, envs: Envs, device: str) -> PPO:
     spaces = envs.single_observation_space, envs.single_action_space
-    return PPO(*spaces, config.ppo, config.seed, choose_device(device))
+    return PPO(*spaces, config.ppo, config.seed, choose_device(device, is_picture(spaces[0])))
 
 
 class Exploration(Course):

@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 import traceback
+from collections.abc import Callable
 from importlib import import_module
 
 from curious_agent.app import network
@@ -14,11 +15,9 @@ from curious_agent.errors import CuriousError
 
 def main(name: str) -> None:
     """Run the `serve` of this package's module `name`, until it returns or a stop signal comes."""
-    signals: list[int] = []
-    for number in STOP_SIGNALS:
-        signal.signal(number, lambda caught, _: signals.append(caught))
+    _on_stop_signals(lambda _: os._exit(0))  # Imports take seconds, and nothing is open yet.
     try:
-        _run(name, signals)
+        _run(name)
     except CuriousError as error:
         sys.exit(f"Error: {error}")
     except Exception:
@@ -26,7 +25,12 @@ def main(name: str) -> None:
         sys.exit(CRASHED)
 
 
-def _run(name: str, signals: list[int]) -> None:
+def _on_stop_signals(react: Callable[[int], object]) -> None:
+    for number in STOP_SIGNALS:
+        signal.signal(number, lambda caught, _: react(caught))
+
+
+def _run(name: str) -> None:
     confined = network.NETWORK_FLAG not in sys.argv
     if confined:
         os.environ.update(network.loopback_variables(os.environ))
@@ -46,6 +50,8 @@ def _run(name: str, signals: list[int]) -> None:
         ) from None
     if confined:
         network.check_middleware(rclpy.get_rmw_implementation_identifier())
+    signals: list[int] = []
+    _on_stop_signals(signals.append)
     rclpy.init(signal_handler_options=rclpy.SignalHandlerOptions.NO)
     try:
         link = Link(getattr(module, "NAME", name), signals, getattr(module, "NODE", Node))
