@@ -95,6 +95,7 @@ def _stop(graph: Session, number: int) -> float:
     """Returns the seconds that it took."""
     children, start = graph.process.children(recursive=True), time.monotonic()
     graph.process.send_signal(int(number))
-    if graph.process.wait(PATIENCE) or psutil.wait_procs(children, timeout=0)[1]:
-        raise click.ClickException("the graph failed, or left an orphan")
+    status, orphans = graph.process.wait(PATIENCE), psutil.wait_procs(children, timeout=0)[1]
+    if status or orphans:
+        raise click.ClickException(f"the graph ended with {status}, and left {orphans}")
     return time.monotonic() - start

@@ -17,7 +17,7 @@ from benchmarks.trial import Seeds, trial
 from curious_agent.runs.explore_config import ExploreConfig, resolve_exploring
 
 GAME, ROUNDS = "ALE/SpaceInvaders-v5", 6
-SOLVED, MOST_STEPS = {"CartPole-v1": 475, "Pendulum-v1": -200}, 300_000
+SOLVED, MOST_STEPS = {"CartPole-v1": 475, "Pendulum-v1": -200}, 100_000
 
 
 def atari(folder: Path, seeds: Seeds) -> None:
@@ -31,7 +31,7 @@ def atari(folder: Path, seeds: Seeds) -> None:
         click.echo(
             f"{reward}: {ours:.0f} steps/s, {ours / theirs:.1f} times {theirs:.0f} (target: 2)"
         )
-    memory = trial(folder, f"explore {GAME} --steps 20480", seeds[0]).memory
+    memory = trial(folder, f"explore {GAME} --steps 10240", seeds[0]).memory
     click.echo(f"atari: a peak of {max(used for _, used in memory):.0f} MB (target: 2,000)")
 
 

@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+import threading
 import traceback
 from collections.abc import Callable
 from importlib import import_module
@@ -15,7 +16,7 @@ from curious_agent.errors import CuriousError
 
 def main(name: str) -> None:
     """Run the `serve` of this package's module `name`, until it returns or a stop signal comes."""
-    _on_stop_signals(lambda _: os._exit(0))  # Imports take seconds, and nothing is open yet.
+    _on_stop_signals(_leave_at_once)  # Imports take seconds, and nothing is open yet.
     try:
         _run(name)
     except CuriousError as error:
@@ -28,6 +29,15 @@ def main(name: str) -> None:
 def _on_stop_signals(react: Callable[[int], object]) -> None:
     for number in STOP_SIGNALS:
         signal.signal(number, lambda caught, _: react(caught))
+
+
+def _leave_at_once(number: int) -> None:
+    """But leave no orphan: importing glfw runs a brief child process."""
+    try:
+        os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+    except ChildProcessError:
+        os._exit(0)
+    threading.Timer(0.05, os.kill, (os.getpid(), number)).start()
 
 
 def _run(name: str) -> None:
