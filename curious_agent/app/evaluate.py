@@ -42,10 +42,10 @@ def evaluate(
     `env`, a Gymnasium id, the only rate is that of this environment's goal. Of a run of `explore`,
     it gives the mean `score` instead.
     """
-    stored = read_policy_file(run)
-    episodes = usual_episodes(stored) if episodes is None else episodes
-    if episodes < 1 or seed < 0:
+    if (episodes is not None and episodes < 1) or seed < 0:
         raise CuriousError("episodes must be at least 1, and the seed at least 0")
+    stored = read_policy_file(run)
+    episodes = episodes or usual_episodes(stored)
     if is_explorer(stored):
         from curious_agent.app.explore import mean_score  # It needs torch.
 

@@ -211,9 +211,9 @@ def evaluate(
     from curious_agent.app.evaluate import evaluate, is_explorer, usual_episodes
     from curious_agent.runs.folder import read_policy_file
 
-    stored = read_policy_file(run)
-    episodes = usual_episodes(stored) if episodes is None else episodes
     success = evaluate(run, episodes=episodes, seed=seed, substep=substep, env=env)
+    stored = read_policy_file(run)
+    episodes = episodes or usual_episodes(stored)
     if is_explorer(stored):
         said = f"Mean score in {episodes} episodes: {success['score']:,.2f}"
         click.echo(json.dumps(success | {"episodes": episodes}) if as_json else said)

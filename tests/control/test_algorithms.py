@@ -8,11 +8,12 @@ import torch
 from torch.distributions import Normal, TanhTransform, TransformedDistribution
 
 from curious_agent import CuriousError
-from curious_agent.control.actor_critic import Batch, normal_like
+from curious_agent.control.actor_critic import Batch
 from curious_agent.control.ddpg import DDPG
 from curious_agent.control.hiro import HiroLearner
 from curious_agent.control.sac import SAC
 from curious_agent.control.settings import LearnerSettings, ReplaySettings
+from curious_agent.neural.devices import normal_like
 from tests.neural.autograd import normal, reference
 from tests.toys import SPEC, episodes
 
