@@ -23,11 +23,10 @@ SOLVED, MOST_STEPS = {"CartPole-v1": 475, "Pendulum-v1": -200}, 100_000
 def atari(folder: Path, seeds: Seeds) -> None:
     """Steps a second over whole rounds, after the first."""
     config = resolve_exploring({"world": GAME}, pictures=True)
-    for reward in ("extrinsic", "bayesian"):
-        ours, theirs = (
-            _our_speed(folder, config, reward),
-            _their_speed(config, reward != "extrinsic"),
-        )
+    # The peer goes first, since `explore` changes how the process keeps its memory.
+    peer = {"extrinsic": _their_speed(config, False), "bayesian": _their_speed(config, True)}
+    for reward, theirs in peer.items():
+        ours = _our_speed(folder, config, reward)
         click.echo(
             f"{reward}: {ours:.0f} steps/s, {ours / theirs:.1f} times {theirs:.0f} (target: 2)"
         )

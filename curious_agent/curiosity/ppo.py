@@ -66,7 +66,7 @@ class PPO(Composite):
         for _ in range(settings.epochs):
             order = torch.as_tensor(rng.permutation(len(draws)), device=device)
             for rows in order.tensor_split(max(len(order) // settings.batch_size, 1)):
-                outputs, values = player(stored[rows])
+                outputs, values = player(stored.index_select(0, rows))
                 odds, (spread, mean) = (
                     player.odds(outputs),
                     torch.std_mean(gains[rows], correction=0),

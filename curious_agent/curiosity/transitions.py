@@ -54,5 +54,6 @@ class Transitions:
     ) -> tuple[Tensor, Tensor, Tensor]:
         """The embeddings before, the actions' codes, and the embeddings after."""
         needed, places = np.unique([rows, self._afters[rows]], return_inverse=True)
-        now, then = embed(self._seen.inputs(self._stored[needed]))[torch.as_tensor(places)]
+        stored = self._stored.index_select(0, torch.as_tensor(needed, device=self._stored.device))
+        now, then = embed(self._seen.inputs(stored))[torch.as_tensor(places)]
         return now, self._codes[rows], then

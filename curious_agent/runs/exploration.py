@@ -15,7 +15,7 @@ from curious_agent.curiosity.rewards import Rewards
 from curious_agent.curiosity.spaces import is_picture
 from curious_agent.goals.arrays import Group
 from curious_agent.goals.rounds import random_stream
-from curious_agent.neural.devices import choose_device, limited_threads
+from curious_agent.neural.devices import choose_device, keep_freed_memory, limited_threads
 from curious_agent.runs.course import Course
 from curious_agent.runs.explore_config import ExploreConfig
 from curious_agent.runs.folder import RunFolder
@@ -49,6 +49,8 @@ class Exploration(Course):
         saved: Stored | None,
     ) -> None:
         super().__init__(config, folder, started, saved)
+        if is_picture(envs.single_observation_space):
+            keep_freed_memory()
         self._config, self._agent, bonus = config, make_agent(config, envs, config.device), None
         if config.weights[0]:
             spaces = envs.single_observation_space, envs.single_action_space
