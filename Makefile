@@ -54,20 +54,20 @@ bench: .venv/.tools ros
 .venv/.library: pyproject.toml constraints.txt
 	@echo "Installing the library into .venv/"
 	$(PYTHON) -m venv $(VENV_FLAGS) .venv
-	$(PIP) --editable .
+	$(PIP) --editable '.[onnx,ray,record,tensorboard,video,view]'
 	@touch $@
 
 .venv/.tools: .venv/.library
-	$(PIP) --editable '.[atari,dev,maze,record,view]'
+	$(PIP) --editable '.[atari,dev,maze]'
 	@touch $@
 
 .venv/.colcon: .venv/.library
-	$(PIP) --editable '.[record,view]' colcon-common-extensions
+	$(PIP) colcon-common-extensions
 	@touch $@
 
 .venv/.ros-wheels: .venv/.library ros2_ws/wheels.txt
 	@echo "Installing the ROS 2 wheels"
-	$(PIP) --editable '.[record,view]' --requirement ros2_ws/wheels.txt
+	$(PIP) --requirement ros2_ws/wheels.txt
 	.venv/bin/python ros2_ws/mend_wheels.py
 	@touch $@
 

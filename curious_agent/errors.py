@@ -1,5 +1,7 @@
 """The errors that a user can cause and mend. Anything else is a bug, and keeps its traceback."""
 
+import shlex
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
@@ -23,8 +25,12 @@ def needing(extra: str) -> Iterator[None]:
         yield
     except ModuleNotFoundError as error:
         raise CuriousError(
-            f"this needs {error.name}; install it with: pip install 'curious-agent[{extra}]'"
+            f"this needs {error.name}; install it with: {install_command(extra)}"
         ) from None
+
+
+def install_command(extra: str) -> str:
+    return shlex.join([sys.executable, "-m", "pip", "install", f"curious-agent[{extra}]"])
 
 
 def unknown(kind: str, name: str, valid: Iterable[str]) -> str:

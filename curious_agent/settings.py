@@ -1,10 +1,19 @@
 """The base of every group of settings, in a config or in a scene."""
 
+import pkgutil
 import re
 import reprlib
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Self, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    model_validator,
+)
 
 from curious_agent.errors import CuriousError, unknown
 
@@ -24,6 +33,29 @@ def _check_name(name: object) -> object:
 Share = Annotated[float, Field(ge=0, le=1)]
 Name = Annotated[str, BeforeValidator(_check_name)]
 """Fit for a ROS topic, and for a part of a dotted setting."""
+Part = TypeVar("Part")
+
+
+def built_in_or_own(*names: str) -> AfterValidator:
+    """For a setting that takes one of `names`, or a user's class as `module:Class`."""
+
+    def check(name: str) -> str:
+        if name not in names and not re.fullmatch(r"[\w.]+:[\w.]+", name):
+            raise ValueError(f"{unknown('name', name, names)}, or an importable module:Class")
+        return name
+
+    return AfterValidator(check)
+
+
+def own_class(name: str, base: type[Part]) -> type[Part]:
+    """Import `module:Class`."""
+    try:
+        found = pkgutil.resolve_name(name)
+    except (ImportError, AttributeError, ValueError) as error:
+        raise CuriousError(f"cannot import {name}: {error}") from None
+    if not (isinstance(found, type) and issubclass(found, base)):
+        raise CuriousError(f"{name} must be a subclass of curious_agent.{base.__name__}")
+    return found
 
 
 class Settings(BaseModel):

@@ -1,6 +1,6 @@
 """Open a run of `explore`, and train it or test it in this process."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from pathlib import Path
 from statistics import fmean
 
@@ -12,13 +12,13 @@ from curious_agent.curiosity.spaces import is_picture
 from curious_agent.errors import CuriousError
 from curious_agent.goals.rounds import random_stream
 from curious_agent.runs.config import resumed
-from curious_agent.runs.course import Standing
+from curious_agent.runs.course import Standing, watched
 from curious_agent.runs.exploration import Exploration, make_agent
 from curious_agent.runs.explore_config import ExploreConfig, resolve_exploring
 from curious_agent.runs.storage import Stored
 from curious_agent.settings import Values
 
-Watcher = Callable[[Standing], None]
+Watcher = Callable[[Standing], object]
 TEST_WORLDS, TEST_STEPS = 16, 32
 MOST_BYTES = 4e9
 """Of the observations in a round."""
@@ -43,11 +43,12 @@ def explore(
     stop: Values = {"steps": steps, "seconds": seconds, "target": target}
     values = given_values(config, schema=ExploreConfig, **flags, **stop)
     request = Request(values=values, out=None if out is None else Path(out), resume=resume)
-    return explore_embedded(request, watch)
+    return watched(exploring(request), watch)
 
 
-def explore_embedded(request: Request, watch: Watcher | None = None) -> Standing:
-    watch, folder, values = watch or (lambda _: None), request.folder(), request.values
+def exploring(request: Request) -> Generator[Standing, None, None]:
+    """The status before each round, and at the end."""
+    folder, values = request.folder(), request.values
     # A mistake should leave no empty folder behind.
     new = None if folder.path.exists() else _new_config(values)
     with deferring_stop_signals() as signals, folder.locked():
@@ -58,11 +59,10 @@ def explore_embedded(request: Request, watch: Watcher | None = None) -> Standing
         with game(config, config.worlds) as envs:
             run = Exploration(config, envs, folder, request.started, saved)
             while not (signals or run.ended):
-                watch(run.status())
+                yield run.status()
                 run.advance()
             run.finish()
-            watch(status := run.status())
-    return status
+            yield run.status()
 
 
 def mean_score(policy: Stored, episodes: int, seed: int) -> float:

@@ -10,6 +10,7 @@ from pydantic import Field
 
 from curious_agent.app.graph import PLAIN_FIELDS, as_parameter, from_parameter, launch_name
 from curious_agent.errors import CuriousError
+from curious_agent.runs.board import summary_writer
 from curious_agent.runs.config import Config, RunSettings, flattened, merged, nested, resolve
 from curious_agent.runs.config_file import read_config
 from curious_agent.runs.folder import RunFolder
@@ -17,7 +18,7 @@ from curious_agent.settings import Settings, Values
 
 PathLike = str | os.PathLike[str]
 STOP_FLAGS = ("steps", "seconds", "target")
-FLAGS = ("world", "agent", "seed", "device", *STOP_FLAGS)
+FLAGS = ("world", "agent", "seed", "device", "init", "tensorboard", *STOP_FLAGS)
 """The settings that have an argument of their own, in every interface."""
 
 
@@ -36,6 +37,8 @@ class Request(Settings):
 
     def folder(self) -> RunFolder:
         """`out`, or else a new folder under `runs/`."""
+        if self.values.get("tensorboard"):
+            summary_writer()  # If it is missing, that is said before anything is written.
         if self.out:
             return RunFolder(self.out.expanduser())
         if self.resume:

@@ -7,7 +7,9 @@ from curious_agent.app.worlds import describe, make_world
 from curious_agent.errors import CuriousError
 from curious_agent.goals.layout import CONTROL_PERIOD
 from curious_agent.goals.modules import WorldSpec
+from curious_agent.motivation.surprise import signal_class
 from curious_agent.neural.devices import choose_device
+from curious_agent.runs.assembly import interest_class
 from curious_agent.runs.config import Config, is_scene_file, merged, resolve, resumed
 from curious_agent.runs.storage import Stored
 from curious_agent.runs.world import Blueprint
@@ -26,7 +28,9 @@ STEPS_PER_MODULE = 4000
 
 def new_run(values: Values) -> tuple[Config, Blueprint]:
     config = resolve(values)
-    choose_device(config.device)
+    choose_device(config.device)  # These three may refuse.
+    interest_class(config.selector.rule)
+    signal_class(config.surprise.signal)
     description = describe(config)
     spec = make_world(_blueprint(config, description), 1, 0).envs.world_spec
     config = resolve(values, _fitted(spec, description, values))

@@ -42,6 +42,13 @@ def arm_scene(blueprint: Blueprint, purpose: str) -> Scene:
     return Scene.checked(blueprint.description).changed(blueprint.scene.distractors, None)
 
 
+def observation_labels(blueprint: Blueprint, size: int) -> list[str]:
+    """What each coordinate is. Only on the arm do they have names."""
+    if kind_of(blueprint.world) == "arm":
+        return arm_scene(blueprint, "name its observation").layout.labels
+    return [str(index) for index in range(size)]
+
+
 def make_world(blueprint: Blueprint, count: int, seed: int, threads: int = 1) -> World:
     name, scene, description = blueprint.world, blueprint.scene, blueprint.description
     settings = scene.model_dump(exclude={"episode_steps", "hold"}, exclude_defaults=True)

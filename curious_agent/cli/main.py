@@ -105,11 +105,12 @@ def train(request: "Request") -> None:
     With no --steps, --seconds or --target, it stops at success 0.9 (in the arena, a mean of 0.65)
     or after 1.2M steps.
     """
-    from curious_agent.app.train import train_embedded
+    from curious_agent.app.train import training
+    from curious_agent.runs.course import watched
     from curious_agent.cli.display import Display
 
     with Display() as display:
-        train_embedded(request, display)
+        watched(training(request), display)
 
 
 @main.command()
@@ -131,11 +132,12 @@ def explore(request: "Request") -> None:
 
     With no --steps, --seconds or --target, it stops after 1M steps.
     """
-    from curious_agent.app.explore import explore_embedded
+    from curious_agent.app.explore import exploring
+    from curious_agent.runs.course import watched
     from curious_agent.cli.display import Display
 
     with Display() as display:
-        explore_embedded(request, display)
+        watched(exploring(request), display)
 
 
 _namespace_option = click.option("--namespace", default="", metavar="NAME", help="Of the nodes.")

@@ -17,6 +17,14 @@ def input_size(spec: WorldSpec) -> int:
     return spec.observation_size + 2 * spec.goal_size + len(spec.modules) * (3 * spec.goal_size + 1)
 
 
+def input_labels(spec: WorldSpec, observation_labels: list[str]) -> list[str]:
+    """What each input is, in words that mean the same in another scene."""
+    size = spec.goal_size
+    parts = {"way": size, "nearby": size} | {f"offset to {name}": size for name in spec.names}
+    parts |= {f"slot of {name}": 2 * size + 1 for name in spec.names}
+    return observation_labels + [f"{name}: {i}" for name, n in parts.items() for i in range(n)]
+
+
 def encode(
     spec: WorldSpec, scales: Arrays, observations: Floats, modules: Ints, goals: Floats
 ) -> Floats:

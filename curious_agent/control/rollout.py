@@ -66,4 +66,6 @@ class Rollout:
             "lost": last.lost,
         }
         kept = {name: rows[~last.failed] for name, rows in fields.items()}
-        return Episodes(last.round, int(last.elapsed.sum()), **kept)
+        return Episodes(
+            last.round, int(last.elapsed.sum()), diverged=int(last.failed.sum()), **kept
+        )

@@ -25,6 +25,9 @@ LOSS_SCALE = 200
 class Bonus(Composite):
     """Transitions in, rewards out. The three arrays have the same leading axes, time first."""
 
+    level: float | None = None
+    """The mean reward of the last call, in the method's own unit."""
+
     def __init__(
         self,
         observation_space: Space[Any],
@@ -55,6 +58,7 @@ class Bonus(Composite):
         batch = Transitions(self._observations, self._actions, before, actions, after)
         rewards = self._score(batch)
         self._learn(batch)
+        self.level = float(rewards.mean())
         return np.asarray((rewards - rewards.mean()) / (rewards.std() + 1e-8))
 
     def rewards(self, before: ArrayLike, actions: ArrayLike, after: ArrayLike) -> Floats:

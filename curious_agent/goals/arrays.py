@@ -47,13 +47,13 @@ class Stateful(Protocol):
 
 
 class Memory(Arrays):
-    """The simplest `Stateful`: some named arrays."""
+    """The simplest `Stateful`: some named arrays. One that a state lacks stays as it is."""
 
     def state(self) -> Arrays:
         return dict(self)
 
     def restore(self, state: Arrays) -> None:
-        self.update({name: state[name].copy() for name in self})
+        self.update({name: state[name].copy() for name in self if name in state})
 
 
 class Composite(ABC):

@@ -63,6 +63,26 @@ class ArmLayout:
         """(things, 3): those of all."""
         return np.array([self.position(name) for name in self.things])
 
+    @cached_property
+    def labels(self) -> list[str]:
+        """What each coordinate of the observation is."""
+
+        def of(things: tuple[str, ...], *quantities: str) -> list[str]:
+            return [f"{t} {q} {axis}" for t in things for q in quantities for axis in "xyz"]
+
+        fingers, objects = ("right finger", "left finger"), self.objects
+        return [
+            *of((GRIPPER,), "position"),
+            *of(objects, "position", "offset from gripper"),
+            *(f"{finger} position" for finger in fingers),
+            *of(objects, "angle"),
+            *of(objects, "velocity from gripper"),
+            *of(objects, "angular velocity"),
+            *of((GRIPPER,), "velocity"),
+            *(f"{finger} velocity" for finger in fingers),
+            *of(self.markers, "position"),
+        ]
+
     def observation(self, tracked: Tracked) -> Floats:
         """(W, size). Velocities are given per control step."""
         gripper, objects, markers = np.split(tracked.position, [1, 1 + len(self.objects)], axis=1)

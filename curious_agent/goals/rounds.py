@@ -4,8 +4,10 @@ Each class is also a ROS message with the same fields.
 """
 
 import zlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import groupby
+from typing import Any
 
 import numpy as np
 
@@ -104,6 +106,22 @@ class Episodes:
     """(W,), as in the last `States`."""
     lost: Bools
     """(W,), likewise."""
+    diverged: int = 0
+    """Worlds that failed, and are left out."""
+
+    def joined(self, others: Iterable["Episodes"]) -> "Episodes":
+        """With those of `others` after its own, all in its own round."""
+        batches = [vars(each).copy() for each in (self, *others)]
+        longest = max(batch["plans"].shape[1] for batch in batches)
+        for batch in batches:
+            padding = (0, 0), (0, longest - batch["plans"].shape[1])
+            batch["plans"] = np.pad(batch["plans"], padding, mode="edge")
+        columns = {name: [batch[name] for batch in batches] for name in batches[0]}
+        fields: dict[str, Any] = {
+            name: np.concatenate(parts) if np.ndim(parts[0]) else sum(parts)
+            for name, parts in columns.items()
+        }
+        return Episodes(**fields | {"round": self.round})
 
     @property
     def played(self) -> Bools:
@@ -135,6 +153,8 @@ class Progress:
     """(N,): competence has collapsed, so what was learned of the module may no longer hold."""
     practised: Ints
     """(N,): how often each module has been chosen, self-evaluations aside."""
+    surprises: Ints
+    """(N,): the episodes so far with a surprise for each module."""
     graph: Floats
     """(N, N): how strongly the row's module calls for the column's first. Its own means none."""
     plans: Ints

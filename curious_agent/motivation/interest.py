@@ -4,6 +4,7 @@ from typing import Protocol
 
 import numpy as np
 
+from curious_agent.errors import CuriousError
 from curious_agent.goals.arrays import Bools, Composite, Floats, Ints, Memory, Stateful
 from curious_agent.motivation.history import History
 from curious_agent.motivation.influence import Influence
@@ -63,9 +64,15 @@ class ProportionalInterest(Composite, Interest):
         return self._progress.progress()
 
     def odds(self) -> Floats:
-        return mixed_odds(self._values(), self._settings.uniform_share)
+        values = np.asarray(self.values(), dtype=float)
+        if values.shape != self.progress().shape or not (np.isfinite(values) & (values >= 0)).all():
+            raise CuriousError(
+                f"{type(self).__name__}.values must give each module a finite number of at least 0"
+            )
+        return mixed_odds(values, self._settings.uniform_share)
 
-    def _values(self) -> Floats:
+    def values(self) -> Floats:
+        """(N,), none below 0: what practice of each module is worth. Override it for a new rule."""
         return self.progress()
 
     @property
@@ -76,7 +83,7 @@ class ProportionalInterest(Composite, Interest):
 class SoftmaxInterest(ProportionalInterest):
     """The other rule of CURIOUS."""
 
-    def _values(self) -> Floats:
+    def values(self) -> Floats:
         progress = self.progress()
         return np.asarray(np.exp((progress - progress.max()) / self._settings.temperature))
 
@@ -97,7 +104,7 @@ class ProgressInterest(ProportionalInterest):
     def setbacks(self) -> Bools:
         return self._progress.setbacks()
 
-    def _values(self) -> Floats:
+    def values(self) -> Floats:
         surprises = self._memory["surprises"]
         novelty = (surprises > 0) * 0.5 ** (surprises / HABITUATION)
         values = self.progress() + self._settings.surprise_weight * novelty

@@ -8,11 +8,12 @@ import torch
 from torch import Tensor
 
 from curious_agent.curiosity.cvae import Cvae
-from curious_agent.goals.arrays import Composite, Floats, Ints, Stateful
+from curious_agent.goals.arrays import Floats, Ints, Stateful
 from curious_agent.goals.modules import WorldSpec
 from curious_agent.goals.ring import Ring
 from curious_agent.goals.rounds import Episodes, random_stream
 from curious_agent.motivation.settings import SurpriseSettings
+from curious_agent.motivation.signal import SurpriseSignal
 from curious_agent.neural.devices import CPU
 from curious_agent.neural.network import Adam, Network
 from curious_agent.neural.normaliser import Normaliser
@@ -25,18 +26,15 @@ BLUR = 0.1
 """Tolerances: the deviation of an outcome's change around what the CVAE decodes."""
 
 
-class Predictor(Composite):
-    columns: Ints
-    """(N, X): which of the errors are each module's."""
-
+class Predictor(SurpriseSignal):
     def __init__(self, spec: WorldSpec, settings: SurpriseSettings, seed: int) -> None:
-        self._spec, self._settings, self._seed, size = spec, settings, seed, spec.observation_size
+        super().__init__(spec, settings, seed)
+        size = spec.observation_size
         self._normaliser = Normaliser(size)
         self._memory = Ring(settings.memory, rows=(np.float32, (2 * size + spec.action_size,)))
 
     def errors(self, episodes: Episodes) -> Floats:
-        """(W, T, ...), in the observation's units."""
-        rng = random_stream(self._seed, "surprise", episodes.round)
+        rng = random_stream(self.seed, "surprise", episodes.round)
         return self._errors(*self._split(self._rows(episodes)), rng).reshape(
             *episodes.pursued.shape, -1
         )
@@ -44,8 +42,8 @@ class Predictor(Composite):
     def learn(self, episodes: Episodes) -> None:
         self._normaliser.update(episodes.seen)
         self._memory.add(rows=self._rows(episodes)[episodes.played.ravel()])
-        rng = random_stream(self._seed, "forward model", episodes.round)
-        for picks in rng.integers(len(self._memory), size=(self._settings.updates, BATCH_SIZE)):
+        rng = random_stream(self.seed, "forward model", episodes.round)
+        for picks in rng.integers(len(self._memory), size=(self.settings.updates, BATCH_SIZE)):
             self._update(*self._split(self._memory["rows"][picks]), rng)
 
     @abstractmethod
@@ -57,14 +55,14 @@ class Predictor(Composite):
     def _rows(self, episodes: Episodes) -> Floats:
         before, actions = (
             episodes.observations[:, :-1],
-            episodes.actions[..., : self._spec.action_size],
+            episodes.actions[..., : self.spec.action_size],
         )
         rows = np.concatenate([before, actions, np.diff(episodes.observations, axis=1)], axis=2)
         return rows.reshape(-1, rows.shape[2])
 
     def _split(self, rows: Floats) -> tuple[Tensor, Floats]:
         """The normalised observation with the action, and the observation's change."""
-        size, scales = self._spec.observation_size, self._normaliser.scales()
+        size, scales = self.spec.observation_size, self._normaliser.scales()
         before, actions, changes = np.split(rows, [size, -size], axis=1)
         inputs = np.hstack([((before - scales["mean"]) / scales["deviation"]).clip(-5, 5), actions])
         return torch.from_numpy(inputs), changes
@@ -108,7 +106,6 @@ class BayesianModel(Predictor):
 
     def __init__(self, spec: WorldSpec, settings: SurpriseSettings, seed: int) -> None:
         super().__init__(spec, settings, seed)
-        self.columns = np.arange(len(spec.modules))[:, None]
         conditions = spec.observation_size + spec.action_size + len(spec.modules)
         with seeded(random_stream(seed, "forward weights", 0)):
             self._cvae = Cvae(conditions, spec.goal_size, LATENT, settings.width)
@@ -118,7 +115,7 @@ class BayesianModel(Predictor):
 
     @torch.no_grad()
     def _errors(self, inputs: Tensor, changes: Floats, rng: np.random.Generator) -> Floats:
-        spec, nats = self._spec, []
+        spec, nats = self.spec, []
         for module in range(len(spec.modules)):
             pair = self._pair(inputs, changes, np.full(len(inputs), module))
             nats.append(self._cvae.surprise(*pair, BLUR, SAMPLES, rng).numpy())
@@ -128,12 +125,12 @@ class BayesianModel(Predictor):
         )
 
     def _update(self, inputs: Tensor, changes: Floats, rng: np.random.Generator) -> None:
-        modules = rng.integers(len(self._spec.modules), size=len(inputs))
+        modules = rng.integers(len(self.spec.modules), size=len(inputs))
         error, divergence = self._cvae.losses(*self._pair(inputs, changes, modules), rng)
-        self._trainable.descend(error * self._spec.goal_size / BLUR**2 + divergence * LATENT)
+        self._trainable.descend(error * self.spec.goal_size / BLUR**2 + divergence * LATENT)
 
     def _pair(self, inputs: Tensor, changes: Floats, modules: Ints) -> tuple[Tensor, Tensor]:
-        spec = self._spec
+        spec = self.spec
         moves = np.take_along_axis(changes, spec.coordinates[modules], axis=1)
         conditions = torch.cat([inputs, torch.eye(len(spec.modules))[modules]], dim=1)
         return conditions, torch.from_numpy(moves / spec.tolerances[modules, None]).float()

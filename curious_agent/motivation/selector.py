@@ -29,7 +29,8 @@ class Selector(Composite):
     seed: int
 
     def __post_init__(self) -> None:
-        self._memory = Memory(practised=np.zeros(len(self.spec.modules), dtype=int))
+        practised, surprises = np.zeros((2, len(self.spec.modules)), dtype=int)
+        self._memory = Memory(practised=practised, surprises=surprises)
 
     def choose(self, first: States) -> Tasks:
         """The tasks of the round that starts in `first`."""
@@ -57,6 +58,7 @@ class Selector(Composite):
         self.planner.observe(history, self.interest.competence())
         self.generator.observe(history)
         np.add.at(self._memory["practised"], episodes.modules[~episodes.self_evaluation], 1)
+        self._memory["surprises"] += surprising.any(axis=1).sum(axis=0)
         return self.report(episodes.round, curiosity)
 
     def report(self, round: int, curiosity: Floats) -> Progress:
@@ -72,6 +74,7 @@ class Selector(Composite):
             odds=self.interest.odds(),
             setbacks=self.interest.setbacks(),
             practised=self._memory["practised"].copy(),
+            surprises=self._memory["surprises"].copy(),
             graph=graph.astype(np.float32),
             plans=plans,
             gains=np.where(aimed[..., None, None], gains, stay),

@@ -1,15 +1,17 @@
 """Settings of the choice of tasks."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
-from curious_agent.settings import Settings, Share
+from curious_agent.settings import Settings, Share, built_in_or_own
 
 
 class SelectorSettings(Settings):
-    rule: Literal["progress", "proportional", "softmax", "bandit"] = "progress"
-    """Learning progress with surprise, either rule of CURIOUS, or the bandit of CWYC."""
+    rule: Annotated[str, built_in_or_own("progress", "proportional", "softmax", "bandit")] = (
+        "progress"
+    )
+    """`progress` with surprise; CURIOUS's `proportional` or `softmax`; CWYC's `bandit`; a class."""
     temperature: float = Field(default=0.05, gt=0)
     """Of `softmax`: the lead in progress that makes a module e times as likely as another."""
     uniform_share: Share = 0.2
@@ -38,8 +40,8 @@ class PlannerSettings(Settings):
 class SurpriseSettings(Settings):
     enabled: bool = True
     """Without it nothing is ever surprising."""
-    signal: Literal["forward", "bayesian"] = "forward"
-    """A forward model's error, or how improbable a step is under a CVAE."""
+    signal: Annotated[str, built_in_or_own("forward", "bayesian")] = "forward"
+    """A `forward` model's error, `bayesian` surprise under a CVAE, or a class of your own."""
     warm_up: int = Field(default=0, ge=0)
     """Rounds at the start in which nothing is."""
     threshold: float = Field(default=3, ge=0)

@@ -2,14 +2,21 @@
 
 import numpy as np
 
+from curious_agent.errors import CuriousError
 from curious_agent.goals.arrays import Bools, Composite, Floats, Stateful
 from curious_agent.goals.modules import WorldSpec
 from curious_agent.goals.rounds import Episodes
-from curious_agent.motivation.predictors import BayesianModel, ForwardModel, Predictor
+from curious_agent.motivation.predictors import BayesianModel, ForwardModel
 from curious_agent.motivation.settings import SurpriseSettings
+from curious_agent.motivation.signal import SurpriseSignal
 from curious_agent.neural.normaliser import Normaliser
+from curious_agent.settings import own_class
 
-PREDICTORS = {"forward": ForwardModel, "bayesian": BayesianModel}
+SIGNALS: dict[str, type[SurpriseSignal]] = {"forward": ForwardModel, "bayesian": BayesianModel}
+
+
+def signal_class(name: str) -> type[SurpriseSignal]:
+    return SIGNALS.get(name) or own_class(name, SurpriseSignal)  # type: ignore[type-abstract]
 
 
 class Surprise(Composite):
@@ -17,7 +24,7 @@ class Surprise(Composite):
 
     def __init__(self, spec: WorldSpec, settings: SurpriseSettings, seed: int) -> None:
         self._spec, self._settings = spec, settings
-        self._model: Predictor = PREDICTORS[settings.signal](spec, settings, seed)
+        self._model = signal_class(settings.signal)(spec, settings, seed)
         floors = settings.min_deviation * spec.tolerances.repeat(self._model.columns.shape[1])
         self._usual = Normaliser(len(floors), floors)
 
@@ -29,7 +36,11 @@ class Surprise(Composite):
         if not (settings.enabled and len(surprising)):
             return surprising, rewards
         errors = self._model.errors(episodes)
-        played = episodes.played
+        played, columns = episodes.played, self._model.columns
+        if errors.shape[:-1] != played.shape or errors.shape[-1] <= columns.max():
+            raise CuriousError(
+                f"{settings.signal} gave errors of shape {errors.shape}, not {surprising.shape}"
+            )
         surprising[played] = self.judge(errors[played]) & (episodes.round >= settings.warm_up)
         self._model.learn(episodes)
         if settings.reward == "surprise":

@@ -25,6 +25,7 @@ from curious_agent.motivation.surprise import Surprise
 from curious_agent.motivation.timing import TimingPlanner
 from curious_agent.neural.devices import choose_device
 from curious_agent.runs.briefing import Briefing
+from curious_agent.settings import own_class
 
 INTERESTS: dict[str, Callable[[int, SelectorSettings], Interest]] = {
     "progress": ProgressInterest,
@@ -32,6 +33,10 @@ INTERESTS: dict[str, Callable[[int, SelectorSettings], Interest]] = {
     "softmax": SoftmaxInterest,
     "bandit": BanditInterest,
 }
+
+
+def interest_class(rule: str) -> Callable[[int, SelectorSettings], Interest]:
+    return INTERESTS.get(rule) or own_class(rule, ProportionalInterest)
 
 
 def make_learner(run: Briefing, judge: Judge) -> Learner:
@@ -59,7 +64,7 @@ def make_selector(run: Briefing, state: Arrays) -> Selector:
     }
     selector = Selector(
         spec=spec,
-        interest=INTERESTS[config.selector.rule](modules, config.selector),
+        interest=interest_class(config.selector.rule)(modules, config.selector),
         planner=planners[config.planner.graph](),
         generator=generators[config.planner.sub_goals](),
         surprise=Surprise(spec, config.surprise, config.seed),

@@ -13,8 +13,8 @@ SHAPES: dict[type, str] = {
     Tasks: "plans:WL goals:WLK gains:WLKD self_evaluation:W",
     Episodes: "observations:EUD actions:ETR goals:EUNK plans:EL stages:ET pursued:ET aims:ETK"
     " self_evaluation:E lengths:E succeeded:E lost:E",
-    Progress: "competence:N progress:N odds:N setbacks:N practised:N graph:NN plans:NL gains:NLKD"
-    " offsets:NLK examples:N curiosity:ET",
+    Progress: "competence:N progress:N odds:N setbacks:N practised:N surprises:N graph:NN"
+    " plans:NL gains:NLKD offsets:NLK examples:N curiosity:ET",
     Weights: "",
 }
 """Beside the usual letters: U is T + 1, and R the size of a recorded action. L and E are free."""

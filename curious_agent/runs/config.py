@@ -24,7 +24,7 @@ ONLY_FOR: dict[str, tuple[Kind, ...]] = {
     "arguments": ("foreign",),
 }
 """Settings of `scene` that only some kinds of world have."""
-OF_THE_MACHINE = {"device", "threads"}
+OF_THE_MACHINE = {"device", "threads", "tensorboard"}
 """Settings that a resumed run does not take over."""
 AnyConfig = TypeVar("AnyConfig", bound="RunSettings")
 KIND_NAMES = {"arm": "the arm's scenes", "arena": "the arena", "foreign": "Gymnasium ids"}
@@ -89,6 +89,8 @@ class RunSettings(Settings):
     """Where the networks learn. `auto` is any CUDA device for pictures, and else the CPU."""
     checkpoint_seconds: float = Field(default=15, ge=0, le=25)
     """A checkpoint is written after the first round that ends this long after the last one."""
+    tensorboard: bool = False
+    """Also write the metrics for TensorBoard, into the run folder."""
     stop: StopSettings
 
 
@@ -97,6 +99,8 @@ class Config(RunSettings):
     """A built-in scene, a scene file or a Gymnasium id."""
     agent: str = "default"
     """The preset that the settings below start from."""
+    init: str | None = None
+    """The folder of an earlier run, whose skills this one starts with."""
     worlds: int = Field(default=64, ge=1, le=1024)
     """Copies of the scene that are played side by side."""
     practice_length: float = Field(default=0.5, gt=0, le=1)
@@ -175,7 +179,7 @@ def resumed(stored: AnyConfig, values: Values) -> AnyConfig:
         if old.get(key) != new.get(key) and key.partition(".")[0] not in {"stop", *OF_THE_MACHINE}:
             raise CuriousError(
                 f"this run has {key} = {old.get(key)}, and cannot resume with {new.get(key)};"
-                " only when it stops, and the device, can be changed"
+                " only when it stops, the device and tensorboard can be changed"
             )
     return config
 

@@ -2,17 +2,20 @@
 
 import time
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Generator
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, TypeVar
 
 import numpy as np
 
 from curious_agent.errors import CuriousError
 from curious_agent.files import FORMAT
 from curious_agent.goals.arrays import Arrays
+from curious_agent.runs.board import Board
 from curious_agent.runs.config import RunSettings
-from curious_agent.runs.folder import Command, RunFolder
+from curious_agent.runs.folder import BOARD, Command, RunFolder
 from curious_agent.runs.metrics import Row
 from curious_agent.runs.storage import Stored
 
@@ -32,6 +35,20 @@ class Standing:
     """Why the run has ended, once it has."""
 
 
+AnyStanding = TypeVar("AnyStanding", bound=Standing)
+
+
+def watched(
+    statuses: Generator[AnyStanding, None, None], watch: Callable[[AnyStanding], object] | None
+) -> AnyStanding:
+    """Show `watch` each status of a run, and return the last."""
+    with closing(statuses):
+        for status in statuses:
+            if watch:
+                watch(status)
+    return status
+
+
 class Course(ABC):
     command: ClassVar[Command]
 
@@ -47,6 +64,7 @@ class Course(ABC):
         self._started: float = started - header["seconds"]
         self.rows: list[Row] = header.get("metrics", [])
         self._ending: Ending | None = None
+        self._board: Board | None = None
 
     @property
     def ended(self) -> bool:
@@ -61,6 +79,8 @@ class Course(ABC):
         if not self.rows or self.rows[-1]["steps"] < self._steps:
             self._add_row(target=None)
         self.save()
+        if self._board:
+            self._board.close()
         self._ending = self._ending or "interrupted"
 
     def leave_out(self, seconds: float) -> None:
@@ -100,6 +120,8 @@ class Course(ABC):
         self.save()  # First, so that a folder with any other file in it can be resumed.
         self._folder.write_config(self._settings)
         self._folder.write_metrics(self.rows)  # Drops the lines that were ahead of the checkpoint.
+        if self._settings.tensorboard:
+            self._board = Board(self._folder.path / BOARD, self.rows)
 
     def _count_round(self, steps: int, every: int) -> None:
         """There is a line of metrics after `every` so many steps."""
@@ -116,6 +138,8 @@ class Course(ABC):
         row = {"format": FORMAT, "steps": self._steps, "seconds": round(self._seconds, 2)}
         self.rows.append(row | measured)
         self._folder.append_metrics(self.rows[-1])
+        if self._board:
+            self._board.add(self.rows[-1])
 
     def _reason_to_end(self) -> Ending | None:
         stop = self._settings.stop

@@ -55,6 +55,7 @@ class Exploration(Course):
         if config.weights[0]:
             spaces = envs.single_observation_space, envs.single_action_space
             bonus = BONUSES[config.reward](*spaces, config.curiosity, config.seed, config.device)
+        self._bonus = bonus
         self._rewards = Rewards(bonus, config.weights, config.ppo.discount, config.worlds)
         self._learned = Group(agent=self._agent, rewards=self._rewards)
         header: Row = saved.header if saved else {"episodes": 0, "recent": [], "cells": []}
@@ -84,6 +85,7 @@ class Exploration(Course):
     def _measure(self, target: float | None) -> Row:
         means = self._means()
         row = {"score": means.pop("score", None), "episodes": self._episodes, "measures": means}
+        row["bonus"] = self._bonus.level if self._bonus else None
         return row | {"cells": len(self._cells), "success": {}, "plan": {}}
 
     def _meets(self, target: float) -> bool:

@@ -29,6 +29,8 @@ CONFIG = "config.yaml"
 SCENE = "scene.yaml"
 METRICS = "metrics.jsonl"
 LAUNCH = ".launch"
+BOARD = "tensorboard"
+FILES = (CHECKPOINT, POLICY, CONFIG, SCENE, METRICS)
 Command = Literal["train", "explore"]
 
 
@@ -53,9 +55,7 @@ class RunFolder:
 
     def checkpoint(self, resume: bool, command: Command = "train") -> Stored | None:
         """What to go on from, or None if a new run can start here and overwrite nothing."""
-        found = [
-            n for n in (CHECKPOINT, POLICY, CONFIG, SCENE, METRICS) if (self.path / n).exists()
-        ]
+        found = [name for name in FILES if (self.path / name).exists()]
         if not found:
             return None
         if CHECKPOINT not in found:
@@ -109,8 +109,13 @@ def _line(row: Row) -> str:
     return json.dumps(row) + "\n"
 
 
+def command_of(stored: Stored) -> str:
+    """The one that wrote a policy or a checkpoint."""
+    return str(stored.header.get("command", "train"))
+
+
 def _check_command(stored: Stored, wanted: Command, path: Path) -> Stored:
-    if (found := stored.header.get("command", "train")) != wanted:
+    if (found := command_of(stored)) != wanted:
         raise CuriousError(f"{path} is from `curious-agent {found}`, and this needs `{wanted}`")
     return stored
 

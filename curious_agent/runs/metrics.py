@@ -9,7 +9,7 @@ from curious_agent.goals.modules import Hint, WorldSpec
 from curious_agent.goals.rounds import Progress, route
 
 Row = dict[str, Any]
-PER_MODULE = ("competence", "progress", "odds", "practised", "examples")
+PER_MODULE = ("competence", "progress", "odds", "practised", "surprises", "examples")
 
 
 def selector_metrics(spec: WorldSpec, progress: Progress) -> Row:

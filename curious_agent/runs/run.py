@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from curious_agent.control.policy import Policy
-from curious_agent.goals.arrays import prefixed, section
+from curious_agent.goals.arrays import Arrays, prefixed, section
 from curious_agent.goals.rounds import Episodes, Progress, Weights
 from curious_agent.runs.assembly import make_learner, make_selector
 from curious_agent.runs.briefing import Briefing, Mode
@@ -48,8 +48,12 @@ class Run(Course):
         started: float,
         saved: Stored | None,
         mode: Mode = "simulate",
+        inherited: Arrays | None = None,
     ) -> None:
-        """`world` is for evaluations. `started` is when the command was, by `time.monotonic`."""
+        """`world` is for evaluations. `started` is when the command was, by `time.monotonic`.
+
+        A new run's learner starts with what is `inherited` of its state.
+        """
         super().__init__(config, folder, started, saved)
         self._config, self._world = config, world
         header, arrays = saved or Stored({"diverged": 0}, {})
@@ -67,6 +71,8 @@ class Run(Course):
         self._learner = make_learner(self.briefing, world.judge)
         if saved:
             self._learner.restore(section("learner", arrays))
+        elif inherited:
+            self._learner.restore(self._learner.state() | inherited)
         self._newest = self._learner.policy().arrays
         self._lagging = section("lagging", arrays) or self._newest
         self.briefing.weight_shapes = {name: array.shape for name, array in self._newest.items()}
@@ -85,7 +91,7 @@ class Run(Course):
         self._learner.learn(episodes, progress)
         self._lagging, self._newest = self._newest, self._learner.policy().arrays
         self.briefing.round, self.progress = self.round + 1, progress
-        self._diverged += self.briefing.worlds - len(episodes.modules)
+        self._diverged += episodes.diverged
         self._count_round(episodes.steps, self._config.evaluation.every)
         return self.weights()[1]
 

@@ -14,3 +14,4 @@ bool[] self_evaluation   # (W)
 int32[] lengths          # (W): actions taken. What follows them is padding.
 bool[] succeeded         # (W), as in the last States.
 bool[] lost              # (W), likewise.
+uint32 diverged          # Worlds that failed, and are left out.

@@ -7,6 +7,7 @@ float64[] progress    # (N): absolute learning progress.
 float64[] odds        # (N): the probability of each module, in acting and in replay.
 bool[] setbacks       # (N): competence has collapsed, so what was learned may no longer hold.
 int32[] practised     # (N): how often each module has been chosen, self-evaluations aside.
+int32[] surprises     # (N): the episodes so far with a surprise for each module.
 FloatArray graph      # (N, N): how strongly the row's module calls for the column's first. Its own means none.
 IntArray plans        # (N, L): the best plan for each module, as in Tasks.
 FloatArray gains      # (N, L, K, D): with offsets, those plans' sub-goals: gain @ observation + offset.
