@@ -16,7 +16,7 @@ else ifeq ($(shell uname -sm),Linux x86_64)
   ROS_PATHS := --base-paths src .. missing/tf2_msgs missing/control_msgs
 endif
 
-.PHONY: run setup ros lint test test-slow bench
+.PHONY: run setup ros lint test test-slow test-install bench docs demo-policy lock
 
 run: setup
 	.venv/bin/curious-agent train hook
@@ -50,6 +50,14 @@ test-slow: .venv/.tools ros
 bench: .venv/.tools ros
 	$(PIP) opencv-python-headless  # For the Atari wrappers of Stable-Baselines3.
 	$(SOURCED) .venv/bin/python -m benchmarks.targets
+
+docs: .venv/.library
+	.venv/bin/python docs/settings.py
+
+demo-policy: .venv/.library
+	run=$$(mktemp -d) && .venv/bin/curious-agent train hook --seed 0 --target 0.97 --out $$run \
+		&& cp $$run/policy.safetensors curious_agent/app/show/demo.safetensors && rm -r $$run
+	.venv/bin/curious-agent demo --episodes 3 --video docs/figures/hook.gif
 
 .venv/.library: pyproject.toml constraints.txt
 	@echo "Installing the library into .venv/"

@@ -28,13 +28,22 @@ class Joint(NamedTuple):
     limits: Floats
 
 
+class Visual(NamedTuple):
+    name: str
+    position: Floats
+    rgba: Floats
+    mesh: Path | None
+    size: Floats
+    """Of the box that it is, if it has no mesh."""
+
+
 class Link(NamedTuple):
     name: str
     parent: str
     origin: Floats
     """In its parent: x, y, z in m, then a quaternion w, x, y, z."""
     joint: Joint | None = None
-    visuals: tuple[Element, ...] = ()
+    visuals: tuple[Visual, ...] = ()
 
     def pose(self, position: float) -> Floats:
         """Like `origin`, with its joint at `position`."""
@@ -61,7 +70,7 @@ def arm_links() -> list[Link]:
 def urdf_text() -> str:
     robot = Element("robot", name="fetch")
     for link in arm_links():
-        SubElement(robot, "link", name=link.name).extend(link.visuals)
+        SubElement(robot, "link", name=link.name).extend(map(_element, link.visuals))
         if link.parent:
             robot.append(_joint(link))
     indent(robot)
@@ -82,18 +91,23 @@ def _links(spec: mujoco.MjSpec, body: mujoco.MjsBody, parent: str) -> Iterator[L
             yield from _links(spec, child, _ours(body.name))
 
 
-def _visual(spec: mujoco.MjSpec, geom: mujoco.MjsGeom) -> Element:
-    visual = Element("visual")
-    SubElement(visual, "origin", xyz=_text(geom.pos))
-    geometry = SubElement(visual, "geometry")
-    if geom.meshname:
-        path = Path(FETCH_XML.parent, spec.meshdir, spec.mesh(geom.meshname).file)
-        SubElement(geometry, "mesh", filename=path.resolve().as_uri())
+def _visual(spec: mujoco.MjSpec, geom: mujoco.MjsGeom) -> Visual:
+    folder = (FETCH_XML.parent / spec.meshdir).resolve()
+    mesh = folder / spec.mesh(geom.meshname).file if geom.meshname else None
+    return Visual(_ours(geom.name), geom.pos.copy(), geom.rgba.copy(), mesh, 2 * geom.size)
+
+
+def _element(visual: Visual) -> Element:
+    element = Element("visual")
+    SubElement(element, "origin", xyz=_text(visual.position))
+    geometry = SubElement(element, "geometry")
+    if visual.mesh:
+        SubElement(geometry, "mesh", filename=visual.mesh.as_uri())
     else:
-        SubElement(geometry, "box", size=_text(2 * geom.size))
-    material = SubElement(visual, "material", name=_ours(geom.name))
-    SubElement(material, "color", rgba=_text(geom.rgba))
-    return visual
+        SubElement(geometry, "box", size=_text(visual.size))
+    material = SubElement(element, "material", name=visual.name)
+    SubElement(material, "color", rgba=_text(visual.rgba))
+    return element
 
 
 def _joint(link: Link) -> Element:

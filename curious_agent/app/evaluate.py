@@ -5,14 +5,14 @@ import os
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from curious_agent.app.worlds import describe, make_test_world
+from curious_agent.app.worlds import as_trained, describe, make_test_world
 from curious_agent.control.policy import Policy, Pursuit
 from curious_agent.errors import CuriousError
 from curious_agent.goals.arrays import Floats, Ints
 from curious_agent.goals.modules import is_met
 from curious_agent.runs.config import kind_of, resolve
 from curious_agent.runs.evaluation import CONFIRMATION_EPISODES, success_rates
-from curious_agent.runs.folder import read_policy, read_policy_file
+from curious_agent.runs.folder import command_of, read_policy, read_policy_file
 from curious_agent.runs.storage import Stored
 from curious_agent.runs.world import Blueprint, World
 from curious_agent.settings import Values
@@ -20,12 +20,8 @@ from curious_agent.settings import Values
 SCORED_EPISODES = 32
 
 
-def is_explorer(policy: Stored) -> bool:
-    return policy.header.get("command") == "explore"
-
-
 def usual_episodes(policy: Stored) -> int:
-    return SCORED_EPISODES if is_explorer(policy) else CONFIRMATION_EPISODES
+    return SCORED_EPISODES if command_of(policy) == "explore" else CONFIRMATION_EPISODES
 
 
 def evaluate(
@@ -46,13 +42,13 @@ def evaluate(
         raise CuriousError("episodes must be at least 1, and the seed at least 0")
     stored = read_policy_file(run)
     episodes = episodes or usual_episodes(stored)
-    if is_explorer(stored):
+    if command_of(stored) == "explore":
         from curious_agent.app.explore import mean_score  # It needs torch.
 
         if env or substep:
             raise CuriousError("a run of `explore` is tested in its own environment, as it is")
         return {"score": mean_score(stored, episodes, seed)}
-    policy, blueprint, trained_steps = read_policy(run)
+    policy, blueprint, _ = trained = read_policy(run)
     if substep is not None:
         if env or policy.spec.foreign:
             raise CuriousError("a Gymnasium environment has its own physics; leave the substep out")
@@ -60,10 +56,7 @@ def evaluate(
     with threadpool_limits(1):
         if env is not None:
             return _transferred(policy, env, episodes, seed)
-        world = make_test_world(blueprint, episodes, seed)
-        if world.spec != policy.spec:
-            raise CuriousError(f"{blueprint.world} has changed its spaces since this was trained")
-        world.trained_steps = trained_steps
+        world = as_trained(make_test_world(blueprint, episodes, seed), trained)
         return success_rates(policy.pursuit, world, episodes, "test")
 
 

@@ -36,7 +36,7 @@ class Graph(NamedTuple):
     """Which nodes there are, and where."""
 
     mode: str = ""
-    """`train` or `serve`. If empty, it is `serve` with a driver, and else `train`."""
+    """`train`, `serve` or `join`. If empty, it is `serve` with a driver, and else `train`."""
     driver: str = ""
     stand_in: bool = False
     view: bool = False
@@ -70,6 +70,8 @@ def from_parameter(value: object) -> object:
 def node_table(graph: Graph, parameters: dict[str, Any]) -> list[NodeEntry]:
     """`parameters` are the learner's. It briefs the others, or in serve mode the policy does."""
     mode = graph.mode or ("serve" if graph.driver else "train")
+    if mode == "join":
+        return _pair(graph, parameters)
     run = {"run": parameters["run"]} if "run" in parameters else {}
     if not run and (mode == "serve" or graph.driver):
         raise CuriousError("name the folder of a trained run: --run RUN, or run:=RUN")
@@ -97,6 +99,15 @@ def node_entry(graph: Graph, name: str, parameters: dict[str, Any]) -> NodeEntry
     if not re.fullmatch(r"/|(/[A-Za-z_]\w*)+", namespace, re.ASCII):
         raise CuriousError(f"{namespace!r} is no ROS namespace; use letters, digits, _ and /")
     return NodeEntry(name, namespace, [NETWORK_FLAG] if graph.network else [], parameters)
+
+
+def _pair(graph: Graph, parameters: dict[str, Any]) -> list[NodeEntry]:
+    """In a namespace of its own, inside the graph's."""
+    extras = {name for name in ("driver", "stand_in", "view", "record") if getattr(graph, name)}
+    for name in extras | parameters.keys() - PLAIN_FIELDS:
+        raise CuriousError(f"a pair that joins is told all by the graph; leave {name} out")
+    own = graph._replace(namespace=f"{graph.namespace.strip('/')}/pair_{token_hex(4)}")
+    return [node_entry(own, "sim_bridge", {}), node_entry(own, "policy", {"mode": "join"})]
 
 
 def _for_serving(parameters: dict[str, Any]) -> dict[str, Any]:

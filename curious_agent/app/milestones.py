@@ -33,3 +33,18 @@ def steps_to_recover(shift_step: int, rows: list[Row]) -> float:
         return math.inf
     level = RECOVERED * fmean(earlier[-EARLIER_EVALUATIONS:])
     return steps_to(level, [row for row in rows if row["steps"] >= shift_step]) - shift_step
+
+
+def result(row: Row) -> float:
+    """The mean success or, of a run of `explore`, the score. That is NaN until there is one."""
+    if "score" not in row:
+        return mean_success(row)
+    return math.nan if row["score"] is None else float(row["score"])
+
+
+def result_name(row: Row) -> str:
+    return "score" if "score" in row else "mean success"
+
+
+def summary(row: Row) -> str:
+    return f"{result_name(row)} {result(row):,.2f} after {row['steps']:,} steps"

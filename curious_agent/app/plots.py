@@ -4,14 +4,15 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
+import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
 
-from curious_agent.goals.arrays import Floats
+from curious_agent.goals.arrays import Bools, Floats
 from curious_agent.runs.metrics import Row
 from curious_agent.runs.storage import write_atomically
 
@@ -22,11 +23,19 @@ PANEL = (4.2, 2.7)
 
 
 @contextmanager
+def drawing(image: BinaryIO, rows: int, columns: int) -> Iterator[Any]:
+    """A grid of axes, which is written as a PNG when the block ends. Names in it stay text."""
+    with matplotlib.rc_context({"text.parse_math": False}):
+        figure = Figure((columns * PANEL[0], rows * PANEL[1]), dpi=90, layout="constrained")
+        yield figure.subplots(rows, columns, squeeze=False)
+        figure.savefig(image, format="png")
+
+
+@contextmanager
 def panels(path: Path, rows: int, columns: int) -> Iterator[Any]:
-    """A grid of axes, which is written to `path` when the block ends."""
-    figure = Figure((columns * PANEL[0], rows * PANEL[1]), dpi=90, layout="constrained")
-    yield figure.subplots(rows, columns, squeeze=False)
-    figure.savefig(image := BytesIO(), format="png")
+    """The same, into a file."""
+    with drawing(image := BytesIO(), rows, columns) as grid:
+        yield grid
     write_atomically(path, image.getvalue())
 
 
@@ -42,16 +51,26 @@ def curve(
 ) -> None:
     """The median over the seeds, in a band from the worst to the best."""
     steps, values = aligned(seeds, value)
-    (line,) = axes.plot(steps, np.median(values, axis=0), label=label)
+    (line,) = axes.plot(steps, np.median(values, axis=0), "-" if steps[1:] else "o", label=label)
     axes.fill_between(steps, values.min(0), values.max(0), color=line.get_color(), alpha=0.15, lw=0)
     _over_steps(axes, steps[-1], **({"ylim": (-0.02, 1.02)} if rate else {}))
 
 
-def per_module(axes: Axes, rows: list[Row], key: str) -> None:
-    """One run's competence, progress or odds, with a line for each module."""
-    for name in rows[0][key]:
-        axes.plot([row["steps"] for row in rows], [row[key][name] for row in rows], label=name)
-    _over_steps(axes, rows[-1]["steps"], ylabel=key)
+def per_module(axes: Axes, seeds: Seeds, key: str, rate: bool = False) -> None:
+    """A `curve` for each module's entry under `key`."""
+    for name in seeds[0][-1][key]:
+        curve(axes, seeds, lambda row: row.get(key, {}).get(name, np.nan), name, rate)  # noqa: B023
+    axes.set_ylabel(key)
+
+
+def failures(axes: Axes, goals: Floats, reached: Bools) -> None:
+    """Goals (B, K), along the two axes on which they vary most."""
+    goals = np.pad(goals, ((0, 0), (0, int(goals.shape[1] == 1))))
+    shown = np.sort(np.argsort(-goals.std(axis=0))[:2])
+    axes.plot(*goals[reached][:, shown].T, ".", color="tab:green", alpha=0.5, label="reached")
+    axes.plot(*goals[~reached][:, shown].T, "x", color="tab:red", label="missed")
+    x, y = (f"goal {'xyz'[axis] if goals.shape[1] <= 3 else axis}" for axis in shown)
+    axes.set(xlabel=x, ylabel=y)
 
 
 def practice(axes: Axes, seeds: Seeds) -> None:

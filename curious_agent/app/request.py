@@ -44,8 +44,7 @@ class Request(Settings):
         if self.resume:
             raise CuriousError("to resume a run, name its folder (--out)")
         world = str(self.values.get("world", Config().world)).rpartition(":")[2]
-        name = re.sub(r"[^\w-]", "_", Path(world).stem)[:100]
-        return RunFolder(Path("runs", f"{name}-{self.launch}"))
+        return RunFolder(Path("runs", f"{slug(Path(world).stem)}-{self.launch}"))
 
     def to_parameters(self) -> dict[str, Any]:
         """As ROS parameters: each setting by its dotted name, `run`, and the other fields."""
@@ -62,6 +61,11 @@ class Request(Settings):
         values = given_values(None if config is None else str(config), *settings)
         out = None if run is None else Path(str(run))
         return cls.checked({"values": values, "out": out, **fields})
+
+
+def slug(text: str) -> str:
+    """Fit for the name of a folder."""
+    return re.sub(r"[^\w.,=+-]|^\.", "_", text)[:100]
 
 
 def given_values(

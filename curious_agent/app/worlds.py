@@ -8,6 +8,7 @@ from curious_agent.foreign.batch import ForeignBatch
 from curious_agent.foreign.env import ForeignEnv
 from curious_agent.foreign.survey import Survey, survey
 from curious_agent.runs.config import Config, is_scene_file, kind_of
+from curious_agent.runs.folder import Trained
 from curious_agent.runs.world import Blueprint, World
 from curious_agent.settings import Values
 from sim_bridge.arena import ArenaVectorEnv
@@ -69,3 +70,13 @@ def make_test_world(blueprint: Blueprint, episodes: int, seed: int) -> World:
     total = episodes * len(make_world(blueprint, 1, seed).spec.modules)
     count = math.ceil(total / math.ceil(total / MAX_TEST_WORLDS[kind_of(blueprint.world)]))
     return make_world(blueprint, count, seed, TEST_THREADS)
+
+
+def as_trained(world: World, trained: Trained) -> World:
+    """`world`, as it was when the policy was stored."""
+    if world.spec != trained.policy.spec:
+        raise CuriousError(
+            f"{trained.blueprint.world} has changed its spaces since this was trained"
+        )
+    world.trained_steps = trained.steps
+    return world

@@ -101,6 +101,7 @@ def _summary(status: Standing) -> str:
         command, lines = "explore", [*lines, f"Score in the last episodes: {_score(row['score'])}"]
     if status.ending == "interrupted":
         return "\n".join([*lines, f"Go on with: curious-agent {command} --out {folder} --resume"])
+    lines.append(f"See it with: curious-agent play {folder}")
     return "\n".join([*lines, f"Test it with: curious-agent eval {folder}"])
 
 

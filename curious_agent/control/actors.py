@@ -31,16 +31,16 @@ class Experts:
     def __init__(self, arrays: Arrays, action_size: int) -> None:
         self._action_size = action_size
         count, depth = (len({name.split(".")[part] for name in arrays}) for part in (0, 2))
-        self._networks = [
+        self.networks = [
             [(arrays[f"{e}.weight.{i}"], arrays[f"{e}.bias.{i}"]) for i in range(depth)]
             for e in range(count)
         ]
 
     def actions(self, inputs: Floats, modules: Ints, noise: Noise) -> Floats:
-        experts = modules % len(self._networks)
-        outputs = np.empty((len(inputs), len(self._networks[0][-1][1])), dtype=np.float32)
+        experts = modules % len(self.networks)
+        outputs = np.empty((len(inputs), len(self.networks[0][-1][1])), dtype=np.float32)
         for expert in set(experts.tolist()):
-            *hidden, (last_weight, last_bias) = self._networks[expert]
+            *hidden, (last_weight, last_bias) = self.networks[expert]
             values = inputs[experts == expert]
             for weight, bias in hidden:
                 values = np.maximum(values @ weight + bias, 0)

@@ -11,6 +11,8 @@ ABSOLUTE = 0.2
 """The weight of outcomes and goals as such. More lets a network tell episodes apart by heart."""
 NEAR = 2.5
 """Tolerances. Outcomes that are further from the module's own fade from view."""
+NEARBY = 4.0
+"""The weight of what is left."""
 
 
 def input_size(spec: WorldSpec) -> int:
@@ -25,6 +27,12 @@ def input_labels(spec: WorldSpec, observation_labels: list[str]) -> list[str]:
     return observation_labels + [f"{name}: {i}" for name, n in parts.items() for i in range(n)]
 
 
+def observation_weights(spec: WorldSpec, scales: Arrays) -> Floats:
+    weights: Floats = 1 / scales["deviation"]
+    weights[spec.coordinates] *= ABSOLUTE
+    return weights
+
+
 def encode(
     spec: WorldSpec, scales: Arrays, observations: Floats, modules: Ints, goals: Floats
 ) -> Floats:
@@ -36,14 +44,13 @@ def encode(
     exactly 0, so that their weights get no gradient.
     """
     count, rows = len(observations), np.arange(len(observations))
-    mean, weight = scales["mean"], 1 / scales["deviation"]
-    weight[spec.coordinates] *= ABSOLUTE
+    mean, weight = scales["mean"], observation_weights(spec, scales)
     outcomes, tolerances = observations[:, spec.coordinates], spec.tolerances[modules, None]
     own, where = outcomes[rows, modules], spec.coordinates[modules]
     way = (goals - own) / (2 * tolerances)
     offsets = (outcomes - own[:, None]) / tolerances[..., None]
     nearness = np.exp(-np.einsum("bnk,bnk->bn", offsets, offsets) / NEAR**2)
-    nearby = 4 * np.einsum("bn,bnk->bk", nearness, offsets)
+    nearby = NEARBY * np.einsum("bn,bnk->bk", nearness, offsets)
     slots = np.zeros((count, len(spec.modules), 2 * spec.goal_size + 1), dtype=np.float32)
     goal = (goals - mean[where]) * weight[where]
     slots[rows, modules] = np.hstack([goal, way, np.ones((count, 1))])

@@ -19,6 +19,11 @@ class Aims(NamedTuple):
     """(W, N, K): the world's goal for every module."""
 
 
+def final_stages(plans: Ints) -> Bools:
+    """(W, L): the chosen module, and its repeats."""
+    return np.asarray(np.minimum.accumulate(plans[:, ::-1] == plans[:, -1:], axis=1)[:, ::-1])
+
+
 class Guide:
     """A sub-goal is `gains @ observation + offsets`. Shapes are as in `Tasks`."""
 
@@ -30,7 +35,7 @@ class Guide:
         self._tolerances = hand_over * spec.tolerances[plans]
         self._coordinates = spec.coordinates[plans]
         self._worlds = np.arange(len(plans))
-        self._final = np.minimum.accumulate(plans[:, ::-1] == plans[:, -1:], axis=1)[:, ::-1]
+        self._final = final_stages(plans)
         self.stages = np.zeros_like(self._worlds)
 
     def aims(self, observations: Floats, offered: Floats, guided: Bools | bool = True) -> Aims:

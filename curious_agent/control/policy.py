@@ -40,6 +40,17 @@ class Policy:
     def modules(self) -> list[str]:
         return self.spec.names
 
+    @property
+    def plan(self) -> Arrays:
+        """The arrays `plan.*`. If it follows none, each module's has the one stage."""
+        count, size = self.spec.coordinates.shape
+        return self._plan or {
+            "modules": np.arange(count)[:, None],
+            "gains": np.zeros((count, 1, size, self.spec.observation_size)),
+            "offsets": np.zeros((count, 1, size)),
+            "hand_over": np.array(1.0),
+        }
+
     def following(self, progress: Progress, hand_over: float) -> "Policy":
         """The same actor, guided by the selector's best plans."""
         plan = {"modules": progress.plans, "gains": progress.gains, "offsets": progress.offsets}

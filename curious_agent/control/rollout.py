@@ -29,7 +29,7 @@ class Rollout:
         if states.step == self._spec.episode_steps:
             return self._episodes(states)
         if states.step == 0:
-            offsets = tasks.goals - np.einsum("wlkd,wd->wlk", tasks.gains, observations)
+            offsets = tasks.moved(-observations).goals
             hand_over = self._settings.hand_over
             self._guide = Guide(self._spec, tasks.plans, tasks.gains, offsets, hand_over)
         guided = self._rng.random(len(observations)) < self._settings.guidance

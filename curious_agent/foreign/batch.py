@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from curious_agent.foreign.env import ForeignEnv
+from curious_agent.foreign.env import ForeignEnv, picture_of
 from curious_agent.foreign.survey import OWN_MODULE, Survey
 from curious_agent.goals.arrays import Bools, Floats, Ints
 from curious_agent.goals.foreign import joined, within_bounds
@@ -78,6 +79,10 @@ class ForeignBatch:
 
     def poses(self) -> dict[str, Floats]:
         return {}
+
+    def picture(self) -> NDArray[np.uint8]:
+        """Of the first world."""
+        return picture_of(self._envs[0].env, self._envs[0].id)
 
     def _note(self, world: Any, observation: Values) -> None:
         state, goal = joined(observation), np.ravel(observation["desired_goal"])

@@ -7,6 +7,7 @@ from typing import Any
 import gymnasium
 import numpy as np
 from gymnasium import spaces
+from numpy.typing import NDArray
 
 from curious_agent.errors import CuriousError
 from curious_agent.goals.arrays import Floats
@@ -24,6 +25,15 @@ def making(id: str) -> Iterator[None]:
         yield
     except (gymnasium.error.Error, ImportError, TypeError, ValueError) as error:
         raise CuriousError(f"cannot make {id!r}: {' '.join(str(error).split()):.300}") from None
+
+
+def picture_of(env: gymnasium.Env[Any, Any], id: str) -> NDArray[np.uint8]:
+    try:
+        return np.array(env.render(), np.uint8)
+    except Exception as error:  # Each renderer has errors of its own.
+        raise CuriousError(
+            f"{id} cannot draw itself: {error!r:.200}. Without a screen, MuJoCo needs MUJOCO_GL=egl"
+        ) from None
 
 
 class ForeignEnv:

@@ -5,7 +5,7 @@ Each class is also a ROS message with the same fields.
 
 import zlib
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any
 
@@ -72,6 +72,10 @@ class Tasks:
     self_evaluation: Bools
     """(W,): played without noise, to measure competence."""
 
+    def moved(self, change: Floats) -> "Tasks":
+        """As of observations that differ from the first state's by `change` (W, D)."""
+        return replace(self, goals=self.goals + np.einsum("wlkd,wd->wlk", self.gains, change))
+
     @property
     def modules(self) -> Ints:
         return self.plans[:, -1]
@@ -121,7 +125,7 @@ class Episodes:
             name: np.concatenate(parts) if np.ndim(parts[0]) else sum(parts)
             for name, parts in columns.items()
         }
-        return Episodes(**fields | {"round": self.round})
+        return replace(Episodes(**fields), round=self.round)
 
     @property
     def played(self) -> Bools:

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from filelock import FileLock, Timeout
 from pydantic import TypeAdapter
 
 from curious_agent.control.policy import Policy
 from curious_agent.errors import CuriousError
-from curious_agent.files import reporting, yaml_text
+from curious_agent.files import check_format, reporting, yaml_text
 from curious_agent.goals.modules import WorldSpec
 from curious_agent.runs import storage
 from curious_agent.runs.config import RunSettings
@@ -29,9 +29,12 @@ CONFIG = "config.yaml"
 SCENE = "scene.yaml"
 METRICS = "metrics.jsonl"
 LAUNCH = ".launch"
+FINISHED = ".finished"
 BOARD = "tensorboard"
 FILES = (CHECKPOINT, POLICY, CONFIG, SCENE, METRICS)
 Command = Literal["train", "explore"]
+Files = dict[str, bytes]
+"""By their paths in a folder."""
 
 
 class RunFolder:
@@ -75,11 +78,34 @@ class RunFolder:
 
     def was_opened_by(self, launch: str) -> bool:
         """Whether this is a restart of the command that last called `note_opening`."""
-        with reporting("read", self.path):
-            return (self.path / LAUNCH).exists() and (self.path / LAUNCH).read_text() == launch
+        return self._says(LAUNCH, launch)
 
     def note_opening(self, launch: str) -> None:
         storage.write_atomically(self.path / LAUNCH, launch.encode())
+
+    def was_finished_for(self, trial: str) -> bool:
+        """Whether it is whole, and `note_finish` was last called for the same."""
+        whole = all((self.path / name).exists() for name in (CHECKPOINT, POLICY, METRICS))
+        return whole and self._says(FINISHED, trial)
+
+    def note_finish(self, trial: str) -> None:
+        storage.write_atomically(self.path / FINISHED, trial.encode())
+
+    def _says(self, name: str, text: str) -> bool:
+        with reporting("read", self.path):
+            return (self.path / name).exists() and (self.path / name).read_text() == text
+
+    def read_files(self) -> Files:
+        """The checkpoint comes first, since a folder without it cannot be resumed."""
+        paths = [*(self.path / name for name in FILES), *self.path.glob(f"{BOARD}/*")]
+        with reporting("read", self.path):
+            return {str(p.relative_to(self.path)): p.read_bytes() for p in paths if p.is_file()}
+
+    def write_files(self, files: Files) -> None:
+        for name, content in files.items():
+            with reporting("write", path := self.path / name):
+                path.parent.mkdir(parents=True, exist_ok=True)
+            storage.write_atomically(path, content)
 
     def write_checkpoint(self, checkpoint: Stored) -> None:
         storage.save(self.path / CHECKPOINT, checkpoint)
@@ -98,7 +124,13 @@ class RunFolder:
 
     def read_metrics(self) -> list[Row]:
         with reporting("read", self.path / METRICS), (self.path / METRICS).open() as file:
-            return [json.loads(line) for line in file if line.endswith("\n")]
+            try:
+                rows = [json.loads(line) for line in file if line.endswith("\n") and line.strip()]
+                for row in rows:
+                    check_format(row["format"], self.path / METRICS)
+            except (ValueError, KeyError, TypeError):
+                raise CuriousError(f"{self.path / METRICS} is damaged") from None
+        return rows
 
     def append_metrics(self, row: Row) -> None:
         with reporting("write", self.path / METRICS), (self.path / METRICS).open("a") as file:
@@ -136,11 +168,18 @@ def read_policy_file(run: str | os.PathLike[str]) -> Stored:
     return stored
 
 
-def read_policy(run: str | os.PathLike[str]) -> tuple[Policy, Blueprint, int]:
+class Trained(NamedTuple):
     """A run's policy, with the world and the number of steps that it was trained in."""
+
+    policy: Policy
+    blueprint: Blueprint
+    steps: int
+
+
+def read_policy(run: str | os.PathLike[str]) -> Trained:
     header, arrays = _check_command(read_policy_file(run), "train", Path(run))
     policy = Policy(TypeAdapter(WorldSpec).validate_python(header["spec"]), arrays)
-    return policy, Blueprint(**header), header["steps"]
+    return Trained(policy, Blueprint(**header), header["steps"])
 
 
 def load_policy(run: str | os.PathLike[str]) -> Policy:

@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from curious_agent.app import plots
-from curious_agent.app.trials import Trial, run_trials
+from curious_agent.app.trial import Trial
+from curious_agent.app.trials import run_trials
 from curious_agent.errors import CuriousError, unknown
 from curious_agent.runs.config import merged
 from curious_agent.runs.folder import Command, RunFolder
@@ -44,7 +45,8 @@ def reproduce(
     out: Path,
     seeds: int | None,
     values: Values,
-    jobs: int,
+    jobs: int | None,
+    address: str | None,
     say: Callable[[str], None],
 ) -> None:
     """Train what is missing in `out`, then write the figures there. `values` go to every run."""
@@ -61,8 +63,7 @@ def reproduce(
         for agent, own in study.agents.items()
         if seed < (seeds or study.seeds)
     }
-    say(f"{len(trials)} runs, {jobs} at a time. If you stop, the same command goes on.")
-    run_trials(list(trials.values()), jobs, lambda trial: say(f"{trial.folder}: done"))
+    run_trials(list(trials.values()), jobs, address, say)
 
     results: Results = {name: {} for name in paper.studies}
     for (name, agent, _), trial in trials.items():

@@ -32,7 +32,7 @@ def _draw_selection(results: Results, runs: Sequence[tuple[str, str]], out: Path
     with plots.panels(out / "selection.png", len(runs), len(keys)) as grid:
         for row, (study, agent) in zip(grid, runs, strict=True):
             for axes, key in zip(row, keys, strict=True):
-                plots.per_module(axes, results[study][agent][0], key)
+                plots.per_module(axes, results[study][agent][:1], key)
                 axes.set_title(f"{study}: {agent}")
             plots.legend(row[-1])
 

@@ -7,6 +7,7 @@ import numpy as np
 from scipy import stats
 
 from curious_agent.app import plots
+from curious_agent.app.milestones import result
 from curious_agent.app.reproduce.comparison import Agents, Paper, Results, Study, markdown_table
 from curious_agent.runs.config import PRESETS
 from curious_agent.runs.metrics import Row
@@ -27,7 +28,7 @@ MAZE: Values = {
     "ppo": PRESETS["exploring"]["curious-on-vectors"]["ppo"],
 }
 """All agents there have the same PPO."""
-IN_A_GAME: Measures = {"score": lambda row: np.nan if row["score"] is None else row["score"]}
+IN_A_GAME: Measures = {"score": result}
 IN_THE_MAZE: Measures = {
     "cells visited": lambda row: row["cells"],
     "% of steps on the TV": lambda row: 100 * row["measures"].get("tv", np.nan),

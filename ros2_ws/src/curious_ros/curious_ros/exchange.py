@@ -71,6 +71,10 @@ class Exchange:
         """The next wait ends the play, and it begins again with a new briefing."""
         link.every(STRANGE / 4, self._turn_strangers_away)
 
+    @property
+    def run_id(self) -> str:
+        return self._run_ids[-1]
+
     def lead(
         self, brief: Callable[[], tuple[briefing.Briefing, Arrays]], play: Callable[[], None]
     ) -> None:

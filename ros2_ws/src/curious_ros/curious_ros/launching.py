@@ -55,8 +55,8 @@ def description(
     modes = DeclareLaunchArgument(
         "mode",
         default_value=mode,
-        description="Learn, or pursue goals.",
-        choices=["train", "serve"],
+        description="Learn, pursue goals, or add a simulator and a policy to a graph that learns.",
+        choices=["train", "serve", "join"],
     )
     nodes = OpaqueFunction(function=_nodes, args=[[*texts, "mode"], list(flags)])
     return LaunchDescription([*declared, modes, nodes])

@@ -14,13 +14,11 @@ from curious_agent.goals.arrays import Floats
 from curious_agent.goals.layout import SCENE_FRAME
 from curious_agent.goals.modules import WorldSpec
 from curious_ros import geometry
+from sim_bridge.colours import DISTRACTOR, GOAL, OBJECTS, SUB_GOAL, TABLE, Colour
 from sim_bridge.scene import TABLE_HEIGHT, Scene
 from sim_bridge.shapes import Part
 
-Colour = tuple[float, float, float, float]
-TABLE, DISTRACTOR = (0.78, 0.7, 0.58, 1.0), (0.5, 0.5, 0.5, 1.0)
-OBJECTS = ((0.85, 0.3, 0.25, 1.0), (0.2, 0.45, 0.8, 1.0), (0.55, 0.35, 0.7, 1.0))
-GOAL, SUB_GOAL, TEXT = (0.1, 0.75, 0.3, 0.4), (1.0, 0.7, 0.1, 0.4), (1.0, 1.0, 1.0, 1.0)
+TEXT = (1.0, 1.0, 1.0, 1.0)
 TEXT_PLACE, TEXT_HEIGHT = (1.7, 0.75, 1.0), 0.04
 UPRIGHT = (1, 0, 0, 0)
 

@@ -1,6 +1,6 @@
 """The `policy` node: M-UVFA inference, in practice or for the goals that users send."""
 
-from dataclasses import replace
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Any, Literal
@@ -19,14 +19,15 @@ from curious_agent.settings import Settings
 from curious_ros import markers, parameters
 from curious_ros.exchange import Exchange
 from curious_ros.link import LATCHED, Link
+from curious_ros.pairs import Guest, Host, play_round
 
 SHOW_PERIOD = 0.1
 """s of wall time."""
 
 
 class Options(Settings):
-    mode: Literal["train", "serve"] = "train"
-    """Practise for the learner, or pursue the goals that are sent."""
+    mode: Literal["train", "serve", "join"] = "train"
+    """Practise for the learner; pursue the goals that are sent; or practise as a further pair."""
     run: Path | None = None
     """To serve: the folder of a trained run."""
     world: str | None = None
@@ -39,6 +40,8 @@ def serve(link: Link) -> None:
     options = parameters.read(link.node, Options)
     if options.mode == "train":
         return Practice(link).run()
+    if options.mode == "join":
+        return Guest(link).run()
     if not options.run:
         raise CuriousError("to serve, name the folder of a trained run")
     from curious_ros.serving import Server  # It needs torch, to read the learned graph.
@@ -50,6 +53,7 @@ class Practice:
     def __init__(self, link: Link) -> None:
         self._link = link
         self._exchange = Exchange(link, [Commands, Episodes], receives=[States, Tasks, Weights])
+        self._host = Host(link, self._exchange)
         self._markers = link.node.create_publisher(MarkerArray, "markers", LATCHED)
         self._competence: dict[str, float] = {}
         self._shown_at = 0.0
@@ -62,17 +66,11 @@ class Practice:
         exchange = self._exchange
         for round in count(run.round):
             weights, tasks = exchange.receive(Weights, round), exchange.receive(Tasks, round)
-            rollout = run.rollout(weights, tasks)
-            for step in range(run.spec.episode_steps * run.states_per_action + 1):
-                states = exchange.receive(States, round, step)
-                action, held = divmod(step, run.states_per_action)
-                if not held:
-                    answer = rollout.answer(replace(states, step=action))
-                exchange.send(
-                    replace(answer, step=step) if isinstance(answer, Commands) else answer
-                )
-                if not held and isinstance(answer, Commands):
-                    self._show(run, tasks, rollout, states)
+            first, rollout = exchange.receive(States, round), run.rollout(weights, tasks)
+            self._host.assign(run, weights, tasks, first)
+            show = partial(self._show, run, tasks, rollout)
+            episodes = play_round(exchange, run, rollout, first, show)
+            exchange.send(episodes.joined(self._host.returned(run)))
 
     def _show(self, run: Briefing, tasks: Tasks, rollout: Rollout, states: States) -> None:
         if abs(self._link.now() - self._shown_at) < SHOW_PERIOD:

@@ -1,20 +1,16 @@
 """The `viewer` node: the scene, learning curves and task graph in a browser, on loopback."""
 
-import io
-import re
 from collections import deque
 from collections.abc import Callable
-from contextlib import redirect_stdout
-from functools import partial
 from html import escape
 from typing import Any
 
 import numpy as np
 import viser
-import websockets.asyncio.server
 from curious_msgs.msg import Skills
 from pydantic import Field
 
+from curious_agent.app.show.browser import paragraph, serving
 from curious_agent.errors import CuriousError
 from curious_agent.settings import Settings
 from curious_ros import geometry, parameters
@@ -22,8 +18,6 @@ from curious_ros.client import Client
 from curious_ros.link import LATCHED, Link
 from curious_ros.view_scene import SceneView
 
-HOST = "127.0.0.1"
-OWN_PAGES = re.compile(r"http://(127\.0\.0\.1|localhost):\d+")
 FRAME_PERIOD, RETRY = 1 / 15, 0.3
 """s."""
 COLOURS = ("#1f77b4", "#ff7f0e", "#2ca02c", "#d62728", "#9467bd", "#8c564b", "#e377c2", "#7f7f7f")
@@ -37,25 +31,14 @@ class Options(Settings):
 
 
 def serve(link: Link) -> None:
-    port = parameters.read(link.node, Options).port
-    # viser lets any page connect, and so any website that is open could move the arm.
-    server_of_sockets: Any = websockets.asyncio.server
-    server_of_sockets.serve = partial(server_of_sockets.serve, origins=[OWN_PAGES])
-    with redirect_stdout(io.StringIO()):
-        server = viser.ViserServer(HOST, port, label="curious-agent", verbose=False)
-    print(f"View: http://{HOST}:{server.get_port()}", flush=True)
-    try:
+    with serving(parameters.read(link.node, Options).port) as (server, address):
+        print(f"View: {address}", flush=True)
         Viewer(link, server).run()
-    finally:
-        with redirect_stdout(io.StringIO()):
-            server.stop()
 
 
 class Viewer:
     def __init__(self, link: Link, server: viser.ViserServer) -> None:
         self._link, self._server, self._client = link, server, Client(link, patience=2)
-        server.gui.configure_theme(show_logo=False, show_share_button=False)
-        server.scene.configure_default_lights(cast_shadow=False)  # Too slow without a GPU.
         server.initial_camera.position = (2.3, -0.15, 1.25)
         server.initial_camera.look_at = (1.4, 0.85, 0.55)
         self._scene = SceneView(link, server)
@@ -79,7 +62,7 @@ class Viewer:
     def _refresh(self) -> None:
         if self._server.get_clients():
             self._scene.follow_frames()
-            self._text.content = _paragraph(self._scene.text)
+            self._text.content = paragraph(self._scene.text)
         if self._plot and not self._choice and self._client.serving():
             self._add_controls()
 
@@ -157,7 +140,7 @@ class Viewer:
             self._client.cancel(self._handle)
 
     def _say(self, text: str) -> None:
-        self._answer.content = _paragraph(text)
+        self._answer.content = paragraph(text)
 
 
 def task_graph(plans: dict[str, list[str]]) -> str:
@@ -172,8 +155,4 @@ def task_graph(plans: dict[str, list[str]]) -> str:
             way = f"M{columns[before] + 10} {rows[before] + 4} V{y - 4} H{x - 4} m-5 -4 l5 4 l-5 4"
             shapes.append(f'<path d="{way}" fill="none" stroke="gray"/>')
     size = f"{max(max(columns.values()) + COLUMN, 3 * COLUMN)} {ROW * (len(plans) + 1)}"
-    return f'{_paragraph("Task graph")}<svg viewBox="0 0 {size}">{"".join(shapes)}</svg>'
-
-
-def _paragraph(text: str) -> str:
-    return f'<p style="white-space: pre-wrap; margin: 0.5em; font-size: 0.85em">{escape(text)}</p>'
+    return f'{paragraph("Task graph")}<svg viewBox="0 0 {size}">{"".join(shapes)}</svg>'

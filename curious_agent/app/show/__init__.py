@@ -1,0 +1,1 @@
+"""Showing a policy at work: in the browser, or in a video."""

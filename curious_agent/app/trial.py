@@ -1,0 +1,70 @@
+"""One run among many, and its side on a worker, which shares no disk with the caller."""
+
+import contextlib
+import json
+import tempfile
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from curious_agent.app.request import Request, slug
+from curious_agent.errors import CuriousError
+from curious_agent.files import reporting, yaml_text
+from curious_agent.runs.config import is_scene_file, resolve
+from curious_agent.runs.explore_config import resolve_exploring
+from curious_agent.runs.folder import CHECKPOINT, Command, Files, RunFolder
+from curious_agent.settings import Values
+
+RUN = "run"
+"""The run's folder on a worker."""
+
+
+class Trial(NamedTuple):
+    folder: Path
+    values: Values
+    command: Command = "train"
+
+    def check(self) -> None:
+        (resolve if self.command == "train" else resolve_exploring)(self.values)
+
+    def packed(self) -> tuple[str, Files]:
+        """Its settings as JSON, and the files that those name."""
+        values, files = dict(self.values), {}
+        if is_scene_file(world := values.get("world", "")):
+            from sim_bridge.scene_file import read_scene  # It takes a second to import.
+
+            scene = read_scene(world).model_dump(mode="json", exclude_none=True)
+            values["world"] = Path(world).name
+            files[values["world"]] = yaml_text(scene).encode()
+        if init := values.get("init"):
+            values["init"], path = f"from-{slug(init)}", Path(init, CHECKPOINT).expanduser()
+            with reporting("read", path):
+                files[f"{values['init']}/{CHECKPOINT}"] = path.read_bytes()
+        return json.dumps(values, sort_keys=True), files
+
+    def fingerprint(self) -> str:
+        settings, files = self.packed()
+        return f"{settings} {[zlib.crc32(content) for content in files.values()]}"
+
+
+def work(command: Command, settings: str, inputs: Files, so_far: Files) -> Iterator[Files | str]:
+    """The run's files at each checkpoint. At its end comes an error, empty if all is well."""
+    from curious_agent.app.explore import exploring  # Only the workers need torch.
+    from curious_agent.app.train import training
+
+    with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
+        folder, sent = RunFolder(Path(RUN)), 0
+        request = Request(values=json.loads(settings), out=folder.path, resume=True)
+        try:
+            RunFolder(Path()).write_files(inputs)
+            folder.write_files(so_far)
+            for status in (training if command == "train" else exploring)(request):
+                written = (folder.path / CHECKPOINT).stat().st_mtime_ns
+                if written != sent or status.ending:
+                    sent = written
+                    yield folder.read_files()
+                if status.ending not in (None, "interrupted"):
+                    yield ""
+        except CuriousError as error:
+            yield str(error)
