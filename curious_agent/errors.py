@@ -25,7 +25,7 @@ def needing(extra: str) -> Iterator[None]:
         yield
     except ModuleNotFoundError as error:
         raise CuriousError(
-            f"this needs {error.name}; install it with: {install_command(extra)}"
+            f"this needs {str(error.name).partition('.')[0]}; install it with: {install_command(extra)}"
         ) from None
 
 

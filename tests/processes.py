@@ -12,7 +12,8 @@ from pathlib import Path
 import psutil
 
 COMMAND = str(Path(sys.executable).with_name("curious-agent"))
-TUTORIAL = Path(__file__).parents[1] / "docs/puck.yaml"
+ROOT = Path(__file__).parents[1]
+TUTORIAL = ROOT / "docs/puck.yaml"
 DEADLINE = 120
 """Seconds. Only a hang comes near it."""
 SMALL = {

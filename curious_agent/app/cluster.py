@@ -13,6 +13,7 @@ from curious_agent.errors import CuriousError, needing
 LOCAL_VARIABLES = {
     "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # On any system, this binds loopback alone.
     "RAY_USAGE_STATS_ENABLED": "0",
+    "RAY_BACKEND_LOG_LEVEL": "error",
     "RAY_ACCEL_ENV_VAR_OVERRIDE_ON_ZERO": "0",  # Or the trials would see no GPU.
 }
 LOCAL_OPTIONS: dict[str, Any] = {"include_dashboard": False, "resources": {"TPU": 0}}

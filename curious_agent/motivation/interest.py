@@ -3,6 +3,7 @@
 from typing import Protocol
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from curious_agent.errors import CuriousError
 from curious_agent.goals.arrays import Bools, Composite, Floats, Ints, Memory, Stateful
@@ -71,7 +72,7 @@ class ProportionalInterest(Composite, Interest):
             )
         return mixed_odds(values, self._settings.uniform_share)
 
-    def values(self) -> Floats:
+    def values(self) -> ArrayLike:
         """(N,), none below 0: what practice of each module is worth. Override it for a new rule."""
         return self.progress()
 

@@ -5,12 +5,14 @@ import subprocess
 import sys
 from contextlib import suppress
 
+import click
 import pytest
 from click.testing import CliRunner
 
 import curious_agent
+from curious_agent.app.show.performance import DEMO
 from curious_agent.cli.main import main
-from tests.processes import COMMAND, run, small_config, started
+from tests.processes import COMMAND, ROOT, run, small_config, started
 
 
 @pytest.mark.parametrize(
@@ -71,6 +73,13 @@ def test_eval_prints_json_that_agrees_with_the_api(unbroken):
         ("train hook --out /dev/null/run", "cannot write /dev/null/run"),
         ("stack hook --namespace my-robot", "is no ROS namespace"),
         ("stack hook --set learner.widht=3", "did you mean 'width'?"),
+        ("train hook --init absent", "no trained run: absent/checkpoint.safetensors"),
+        ("stack hook --mode join", "leave world out"),
+        ("demo --video demo.avi", "must end in .gif or .mp4"),
+        ("play absent --video a.gif", "no trained policy"),
+        ("report absent", "there is no run in absent"),
+        ("export absent", "no trained policy"),
+        ("sweep absent.yaml", "cannot read absent.yaml"),
         ("eval absent", "no trained policy: absent does not exist"),
         ("eval absent --episodes 0", "episodes must be at least 1"),
     ],
@@ -82,3 +91,40 @@ def test_a_mistake_gets_one_line_and_leaves_nothing_behind(
     result = CliRunner().invoke(main, arguments.split())
     assert result.exit_code == 1 and message in result.stderr and result.stderr.count("\n") == 1
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("name", main.commands)
+def test_each_commands_help_has_an_example_that_it_would_take(name):
+    command, context = main.commands[name], click.Context(main)
+    examples = CliRunner().invoke(main, [name, "--help"]).stdout.partition("For example:")[2]
+    lines = [line.partition(">>")[0].split() for line in examples.strip().splitlines()]
+    assert lines and all(words[:2] == ["curious-agent", name] for words in lines)
+    for words in lines:
+        command.make_context(name, words[2:], context)
+
+
+def test_bash_completes_commands_and_scenes():
+    script = f"""eval "$(curious-agent completion bash)"
+        COMP_WORDS=(curious-agent repo) COMP_CWORD=1; _curious_agent_completion {COMMAND}
+        COMP_WORDS=(curious-agent train cu) COMP_CWORD=2; _curious_agent_completion {COMMAND}
+        echo "${{COMPREPLY[@]}}"
+    """.replace("$(curious-agent", f"$({COMMAND}")
+    assert subprocess.check_output(["bash", "-c", script], text=True) == "report cubes\n"
+
+
+@pytest.mark.parametrize(
+    ("missing", "extra", "arguments"),
+    [
+        ("onnx", "onnx", ["export", DEMO]),
+        ("viser", "view", ["play", DEMO]),
+        ("ray", "ray", ["sweep", ROOT / "examples/sweep.yaml"]),
+        ("imageio_ffmpeg", "video", ["demo", "--video", "demo.mp4"]),
+        ("tensorboardX", "tensorboard", ["train", "--tensorboard"]),
+    ],
+)
+def test_a_missing_extra_gets_its_install_command(tmp_path, missing, extra, arguments):
+    code = f"import sys, curious_agent.cli.main as m; sys.modules[{missing!r}] = None; m.main()"
+    command = [sys.executable, "-c", code, *arguments]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert result.stderr.endswith(f"{sys.executable} -m pip install 'curious-agent[{extra}]'\n")
+    assert result.returncode == 1 and not list(tmp_path.iterdir())

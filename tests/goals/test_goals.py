@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from curious_agent.goals.layout import ArmLayout, Tracked, euler_angles
 from curious_agent.goals.modules import Module, is_met, sparse_reward
 from curious_agent.goals.rounds import random_stream
-from tests.toys import SPEC
+from tests.toys import SPEC, episodes
 
 
 def test_the_reward_is_zero_up_to_the_euclidean_tolerance():
@@ -68,3 +68,12 @@ def test_random_streams_differ_in_each_argument_and_in_nothing_else():
     keys = [(0, "a", 0), (1, "a", 0), (0, "b", 0), (0, "a", 1), (0, "a", 0)]
     draws = [random_stream(*key).random() for key in keys]
     assert len(set(draws)) == 4 and draws[0] == draws[-1]
+
+
+def test_joined_episodes_keep_each_plans_chosen_module_last():
+    first = episodes(np.zeros((1, 6, 4)), round=7, plans=np.array([[1]]))
+    other = episodes(np.ones((2, 6, 4)), round=3, plans=np.array([[0, 1], [1, 0]]), diverged=1)
+    both = first.joined([other])
+    assert (both.round, both.steps, both.diverged) == (7, 15, 1)
+    assert both.plans.tolist() == [[1, 1], [0, 1], [1, 0]]
+    assert both.observations[:, 0, 0].tolist() == [0, 1, 1]

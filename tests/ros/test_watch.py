@@ -5,13 +5,13 @@ import pytest
 pytest.importorskip("curious_ros", reason="the workspace is not sourced, as `make test` does")
 
 import re
-import shutil
+from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
 import yaml
 from geometry_msgs.msg import PoseStamped
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from rclpy.qos import (
     DurabilityPolicy,
     QoSCompatibility,
@@ -30,7 +30,8 @@ from websockets.sync.client import connect
 from benchmarks.session import nodes_of
 from curious_ros import geometry
 from curious_ros.link import LATCHED
-from tests.processes import DEADLINE, finish, press_ctrl_c
+from tests.browser import needs_chromium, opened
+from tests.processes import finish, press_ctrl_c
 from tests.ros.stacks import stack, training
 
 RVIZ = yaml.safe_load((Path(__file__).parents[2] / "launch/curious.rviz").read_text())
@@ -102,11 +103,11 @@ def test_rviz_would_find_all_that_it_displays_and_the_bag_holds_it(user, tmp_pat
 
 
 @pytest.mark.slow  # Without a GPU, the browser draws a few frames a second.
-@pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not on the PATH")
+@needs_chromium
 def test_in_the_browser_a_skill_is_picked_and_its_goal_dragged(user, tmp_path, namespace, steered):
     with (
         stack(namespace, "--mode", "serve", "--run", steered, "--view") as process,
-        sync_playwright() as playwright,
+        ExitStack() as browser,
     ):
         address = next(line for line in process.stdout if line.startswith("View: ")).split()[1]
         sockets = nodes_of(process)["viewer"].net_connections("inet")
@@ -114,13 +115,8 @@ def test_in_the_browser_a_skill_is_picked_and_its_goal_dragged(user, tmp_path, n
         with pytest.raises(InvalidStatus, match="403"):
             connect(address.replace("http", "ws"), origin="https://example.org", proxy=None)
 
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1000, "height": 720}, device_scale_factor=0.5)
-        page.route(
-            lambda url: not url.startswith((address, "blob:", "data:")), lambda route: route.abort()
-        )
-        expect.set_options(timeout=1000 * DEADLINE)
-        page.goto(address)
+        size = {"viewport": {"width": 1000, "height": 720}, "device_scale_factor": 0.5}
+        page = browser.enter_context(opened(address, **size))
         expect(page.locator("svg text")).to_have_text(["reach", "hook", "box"])
         expect(page.locator(".u-title")).to_have_text("Success")
         goal = page.locator("input.mantine-NumberInput-input")

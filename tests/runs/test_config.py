@@ -1,5 +1,3 @@
-from pathlib import Path
-
 import pytest
 
 from curious_agent import CuriousError
@@ -89,7 +87,8 @@ def test_a_resumed_run_may_change_only_when_it_stops():
     ],
 )
 def test_the_manual_lists_every_setting_with_its_default(page, defaults):
-    manual = (Path(__file__).parents[2] / f"docs/{page}.md").read_text().partition("| Setting |")[2]
+    assert (ROOT / f"docs/{page}.md").read_text() == up_to_date(f"{page}.md"), "run `make docs`"
+    manual = (ROOT / f"docs/{page}.md").read_text().partition("| Setting |")[2]
     rows = [line.split("|") for line in manual.splitlines() if line.startswith("| `")]
     listed = {}
     for _, name, default, *_ in rows:

@@ -3,6 +3,7 @@
 import math
 from base64 import b64encode
 from collections.abc import Callable
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from functools import partial
 from io import BytesIO
 from pathlib import Path
@@ -45,15 +46,16 @@ def report(runs: list[Path], out: Path) -> None:
         raise CuriousError(f"the name {out} must end in .html")
     loader = jinja2.FileSystemLoader(Path(__file__).parent)
     pages = jinja2.Environment(loader=loader, autoescape=True, undefined=jinja2.StrictUndefined)
-    with threadpool_limits(1):
-        worlds = [_world(groups) for groups in by_world(find_runs(runs))]
+    with threadpool_limits(1), ThreadPoolExecutor(1) as player:  # It plays while we draw.
+        worlds = [_world(groups, player) for groups in by_world(find_runs(runs))]
     page = pages.get_template("page.html.jinja").render(worlds=worlds)
     write_atomically(out.expanduser(), page.encode(errors="replace"))
 
 
-def _world(groups: Groups) -> Values:
+def _world(groups: Groups, player: Executor) -> Values:
     begun = {name: [r for r in records if r.rows] for name, records in groups.items()}
     begun = {name: records for name, records in begun.items() if records}
+    failures = {name: player.submit(_failures, records) for name, records in begun.items()}
     seeds = {name: on_common_steps(records) for name, records in begun.items()}
     measure = next((result_name(each[0][0]) for each in seeds.values()), "result")
 
@@ -75,7 +77,7 @@ def _world(groups: Groups) -> Values:
                 "name": name,
                 "records": records,
                 "summary": _summary(begun.get(name, [])),
-                "figures": _figures(begun[name], seeds[name]) if name in begun else [],
+                "figures": _figures(seeds[name], failures[name]) if name in begun else [],
             }
             for name, records in groups.items()
         ],
@@ -96,7 +98,7 @@ def _summary(records: list[Record]) -> list[str]:
     return [spread(list(map(result, newest)), ",.2f"), *counts]
 
 
-def _figures(records: list[Record], seeds: plots.Seeds) -> list[Values]:
+def _figures(seeds: plots.Seeds, failures: Future[Panels]) -> list[Values]:
     newest = seeds[0][-1]
     if "score" in newest:
         curves: dict[str, Callable[[Row], float]] = {"Episodes": lambda row: row["episodes"]}
@@ -117,11 +119,13 @@ def _figures(records: list[Record], seeds: plots.Seeds) -> list[Values]:
         if key in newest
     }
     panels["Task graph"] = partial(plots.graph, seeds=seeds)
-    return [_figure(panels), _figure(_failures(records))]
+    return [_figure(panels), _figure(failures.result())]
 
 
 def _failures(records: list[Record]) -> Panels:
     """Where in each module's goal space the stored policies fail, on episodes played now."""
+    if "score" in records[0].rows[0]:
+        return {}
     tried = []
     for seed, record in enumerate(records[:LEAST_TRIED]):
         policy, blueprint, _ = trained = read_policy(record.folder)
@@ -142,7 +146,8 @@ def _failures(records: list[Record]) -> Panels:
 
 def _figure(panels: Panels) -> Values:
     """The first panel's legend serves for all."""
-    with plots.drawing(image := BytesIO(), math.ceil(len(panels) / COLUMNS), COLUMNS) as grid:
+    shape = math.ceil(len(panels) / COLUMNS), min(len(panels), COLUMNS)
+    with plots.drawing(image := BytesIO(), *shape) as grid:
         for axes, (title, draw) in zip(grid.flat, panels.items(), strict=False):
             draw(axes)
             axes.set_title(title)
