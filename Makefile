@@ -47,12 +47,19 @@ test: lint ros
 test-slow: .venv/.tools ros
 	$(SOURCED) .venv/bin/pytest -m slow
 
+test-install:
+	PYTHON=$(PYTHON) tests/install.sh
+
 bench: .venv/.tools ros
 	$(PIP) opencv-python-headless  # For the Atari wrappers of Stable-Baselines3.
 	$(SOURCED) .venv/bin/python -m benchmarks.targets
 
 docs: .venv/.library
 	.venv/bin/python docs/settings.py
+
+lock: .venv/.tools ros
+	{ echo "# The versions that make installs, and that the tests ran on. From: make lock"; \
+		.venv/bin/pip freeze --local --exclude-editable | sed 's/+cpu$$//'; } > constraints.txt
 
 demo-policy: .venv/.library
 	run=$$(mktemp -d) && .venv/bin/curious-agent train hook --seed 0 --target 0.97 --out $$run \

@@ -2,7 +2,9 @@
 
 import signal
 import time
+from contextlib import ExitStack
 from pathlib import Path
+from subprocess import DEVNULL
 from typing import Any
 
 import click
@@ -10,7 +12,7 @@ import numpy as np
 import psutil
 
 from benchmarks.session import PATIENCE, Session, nodes_of, session
-from benchmarks.trial import Seeds
+from benchmarks.trial import COMMAND, Seeds
 from curious_agent.runs.folder import RunFolder, read_policy
 
 CYCLES, KILLS = 100, 50
@@ -42,6 +44,41 @@ def watching(folder: Path, seeds: Seeds) -> None:
         first, *_, last = RunFolder(out).read_metrics()
         seconds.append(last["seconds"] - first["seconds"])
     click.echo(f"watching: {seconds[1] / seconds[0] - 1:+.0%} on {seconds[0]:.0f} s (target: 10%)")
+
+
+def pairs(folder: Path, seeds: Seeds) -> None:
+    """More and more pairs join a run, on a loopback that should carry nothing else.
+
+    The learner is saturated by as many as play a step in the CPU time that it takes to learn one.
+    """
+    out = folder / f"pairs-{time.time_ns()}"
+    often = ["--set", "evaluation.every=1", "--set", "evaluation.episodes=1"]
+    with session("hook", "--out", out, "--steps", 1e9, *often) as graph, ExitStack() as guests:
+        graph.client.skills()
+        nodes, namespace = nodes_of(graph.process), graph.link.node.get_namespace()
+
+        def counters() -> Any:
+            """Steps, seconds, bytes, and the CPU seconds of the learner and of the first pair."""
+            count = len(RunFolder(out).read_metrics())
+            graph.until(lambda: time.sleep(0.02) or len(RunFolder(out).read_metrics()) > count)  # type: ignore[func-returns-value]
+            row, sent = RunFolder(out).read_metrics()[-1], psutil.net_io_counters(True)["lo"][0]
+            used = {name: sum(node.cpu_times()[:2]) for name, node in nodes.items()}
+            played = len(RunFolder(out).read_metrics()), used["sim_bridge"] + used["policy"]
+            return np.array([row["steps"], row["seconds"], sent, used["learner"], *played])
+
+        for count in (1, 2, 3):
+            before = counters()
+            graph.link.wait(seconds=30)
+            steps, seconds, sent, learning, rounds, playing = counters() - before
+            first_steps = rounds * RunFolder(out).read_metrics()[0]["steps"]
+            click.echo(
+                f"{count} pairs: {steps / seconds:,.0f} steps/s, {steps / first_steps:.1f} times the"
+                f" first pair's; {sent / steps:,.0f} bytes a step; the learner is saturated by"
+                f" {playing / first_steps / (learning / steps):.2f} pairs"
+            )
+            join = [COMMAND, "stack", "--mode", "join", "--namespace", namespace]
+            guests.callback(guests.enter_context(psutil.Popen(join, stdout=DEVNULL)).terminate)
+            graph.link.wait(seconds=10)
 
 
 def cycles(folder: Path, seeds: Seeds) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks import costs, graph, learning, peers, robot, stock
+from benchmarks import costs, graph, learning, peers, product, robot, stock
 from benchmarks.trial import Seeds
 
 PARTS = {
@@ -17,9 +17,10 @@ PARTS = {
         *(learning.hook, learning.arena, learning.cubes),
         *(learning.distractors, learning.shift, learning.stability, learning.signals),
         *(peers.atari, peers.classics),
+        *(product.answers, product.sweep, product.init),
         *(stock.pick, stock.mazes, stock.fetch),
         *(robot.transfer, robot.latency, robot.deadlines, robot.stops),
-        *(graph.paused, graph.watching, graph.cycles, graph.kills),
+        *(graph.paused, graph.watching, graph.pairs, graph.cycles, graph.kills),
     )
 }
 

@@ -24,9 +24,8 @@ def needing(extra: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
-        raise CuriousError(
-            f"this needs {str(error.name).partition('.')[0]}; install it with: {install_command(extra)}"
-        ) from None
+        name, command = str(error.name).partition(".")[0], install_command(extra)
+        raise CuriousError(f"this needs {name}; install it with: {command}") from None
 
 
 def install_command(extra: str) -> str:

@@ -31,9 +31,9 @@ def small_config(folder, **settings):
     return path
 
 
-def run(*arguments, **options):
+def run(*arguments, timeout=DEADLINE, **options):
     command = [COMMAND, *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True, timeout=DEADLINE, **options)
+    return subprocess.run(command, capture_output=True, text=True, timeout=timeout, **options)
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import logging
 import os
 import signal
+import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -37,8 +38,8 @@ def confined() -> Iterator[None]:
 @contextmanager
 def cluster(address: str | None, cores: int | None) -> Iterator[Any]:
     """The module `ray`, connected to `address`, or else to a new local cluster of `cores`."""
-    if address and "://" in address:
-        raise CuriousError("give the address as HOST:PORT or auto, on a node of the cluster")
+    if address and address != "auto":
+        _check_address(address)
     with needing("ray") if address else confined():
         import ray
 
@@ -55,3 +56,14 @@ def cluster(address: str | None, cores: int | None) -> Iterator[Any]:
         yield ray
     finally:
         ray.shutdown()
+
+
+def _check_address(address: str) -> None:
+    """Ray itself would try for many minutes, deaf to Ctrl-C."""
+    host, _, port = address.rpartition(":")
+    if "://" in address or not (host and port.isdecimal() and int(port) < 2**16):
+        raise CuriousError("give the address as HOST:PORT or auto, on a node of the cluster")
+    try:
+        socket.create_connection((host.strip("[]"), int(port)), timeout=5).close()
+    except OSError as error:
+        raise CuriousError(f"no Ray cluster answers at {address}: {error}") from None

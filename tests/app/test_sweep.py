@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+import socket
 import sys
 from contextlib import suppress
 
@@ -8,7 +9,7 @@ import psutil
 import pytest
 
 from curious_agent import CuriousError
-from curious_agent.app.cluster import LOCAL_VARIABLES
+from curious_agent.app.cluster import LOCAL_VARIABLES, cluster
 from curious_agent.app.sweep import read_sweep
 from tests.processes import (
     COMMAND,
@@ -54,7 +55,7 @@ def addresses(process):
     found = set()
     for each in (process, *process.children(recursive=True)):
         with suppress(psutil.NoSuchProcess):
-            found |= {socket.laddr.ip for socket in each.net_connections("inet")}
+            found |= {link.laddr.ip for link in each.net_connections("inet")}
     return {address.removeprefix("::ffff:") for address in found}
 
 
@@ -113,18 +114,26 @@ def test_two_nodes_share_the_trials_and_need_none_of_the_callers_files(tmp_path)
     shutil.copy(TUTORIAL, tmp_path)
     settings = SMALL | {"stop": {"steps": 2000}}
     sweep_file(tmp_path, worlds=["puck.yaml"], seeds=[0, 1], settings=settings)
-    options = {"env": os.environ | LOCAL_VARIABLES | {"RAY_AUTH_MODE": "disabled"}}
-    with started(sys.executable, "-c", TWO_NODES, stdin=-1, stderr=None, **options) as cluster:
-        address = cluster.stdout.readline().strip()
+    options = {"env": os.environ | LOCAL_VARIABLES}
+    with started(sys.executable, "-c", TWO_NODES, stdin=-1, stderr=None, **options) as nodes:
+        address = nodes.stdout.readline().strip()
         assert address.startswith("127.0.0.1:")
         flags = ["--address", address, "--out", "out"]
         with started(COMMAND, "sweep", "sweep.yaml", *flags, cwd=tmp_path, **options) as process:
-            wait_until(lambda: len(busy_workers(cluster)) == 2, process)
-            assert len({worker.ppid() for worker in busy_workers(cluster)}) == 2
-            assert addresses(cluster) | addresses(process) <= {"127.0.0.1", "::1"}
-            assert not any(w.cwd().startswith(str(tmp_path)) for w in busy_workers(cluster))
+            wait_until(lambda: len(busy_workers(nodes)) == 2, process)
+            assert len({worker.ppid() for worker in busy_workers(nodes)}) == 2
+            assert addresses(nodes) | addresses(process) <= {"127.0.0.1", "::1"}
+            assert not any(w.cwd().startswith(str(tmp_path)) for w in busy_workers(nodes))
             status, output = finish(process)
-        finish(cluster)
+        finish(nodes)
     assert status == 0, output
     for seed in (0, 1):
         assert metrics(tmp_path / f"out/puck/default/seed-{seed}")[-1]["steps"] == 2000
+
+
+def test_an_address_where_nothing_listens_is_refused():
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{ours.getsockname()[1]}"
+        with pytest.raises(CuriousError, match="no Ray cluster answers"), cluster(address, None):
+            pass

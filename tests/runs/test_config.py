@@ -4,6 +4,8 @@ from curious_agent import CuriousError
 from curious_agent.runs.config import Config, flattened, resolve, resumed
 from curious_agent.runs.config_file import config_text, read_assignment, read_config
 from curious_agent.runs.explore_config import ExploreConfig
+from docs.settings import up_to_date
+from tests.processes import ROOT
 
 CLEAN = "seed: 3\nlearner:\n  learning_rate: 0.0005\nreplay:\n  capacity: 100000\n"
 
