@@ -72,11 +72,11 @@ def pairs(folder: Path, seeds: Seeds) -> None:
             steps, seconds, sent, learning, rounds, playing = counters() - before
             first_steps = rounds * RunFolder(out).read_metrics()[0]["steps"]
             click.echo(
-                f"{count} pairs: {steps / seconds:,.0f} steps/s, {steps / first_steps:.1f} times the"
-                f" first pair's; {sent / steps:,.0f} bytes a step; the learner is saturated by"
+                f"{count} pairs: {steps / seconds:,.0f} steps/s, {steps / first_steps:.1f} times"
+                f" the first pair's; {sent / steps:,.0f} bytes a step; the learner is saturated by"
                 f" {playing / first_steps / (learning / steps):.2f} pairs"
             )
-            join = [COMMAND, "stack", "--mode", "join", "--namespace", namespace]
+            join = [str(COMMAND), "stack", "--mode", "join", "--namespace", namespace]
             guests.callback(guests.enter_context(psutil.Popen(join, stdout=DEVNULL)).terminate)
             graph.link.wait(seconds=10)
 

@@ -30,7 +30,7 @@ class Policy:
     """Acts for any module and goal of the world that `spec` describes."""
 
     def __init__(self, spec: WorldSpec, arrays: Arrays) -> None:
-        """docs/runs.md lists the names in `arrays`."""
+        """docs/formats.md lists the names in `arrays`."""
         self.spec, self.arrays = spec, arrays
         self._plan = section("plan", arrays)
         memoryless = AllGoalsActor if "all_goals" in arrays else FlatActor

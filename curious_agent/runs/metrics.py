@@ -1,4 +1,4 @@
-"""A line of `metrics.jsonl`. docs/runs.md lists its keys."""
+"""A line of `metrics.jsonl`. docs/formats.md lists its keys."""
 
 from typing import Any
 
