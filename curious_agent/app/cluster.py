@@ -2,6 +2,7 @@
 
 import logging
 import os
+import secrets
 import signal
 import socket
 from collections.abc import Iterator
@@ -14,7 +15,6 @@ from curious_agent.errors import CuriousError, needing
 LOCAL_VARIABLES = {
     "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # On any system, this binds loopback alone.
     "RAY_USAGE_STATS_ENABLED": "0",
-    "RAY_BACKEND_LOG_LEVEL": "error",
     "RAY_ACCEL_ENV_VAR_OVERRIDE_ON_ZERO": "0",  # Or the trials would see no GPU.
 }
 LOCAL_OPTIONS: dict[str, Any] = {"include_dashboard": False, "resources": {"TPU": 0}}
@@ -28,7 +28,8 @@ def confined() -> Iterator[None]:
     Even with no dashboard and no usage reports, Ray runs an API server that asks which cloud it
     is in. It has no setting against that, so that server is not started.
     """
-    with patch.dict(os.environ, LOCAL_VARIABLES):
+    token = os.environ.get("RAY_AUTH_TOKEN") or secrets.token_hex()  # Against other local users.
+    with patch.dict(os.environ, LOCAL_VARIABLES | {"RAY_AUTH_TOKEN": token}):
         with needing("ray"):
             from ray._private.node import Node
         with patch.object(Node, "start_api_server"):

@@ -114,7 +114,7 @@ def test_two_nodes_share_the_trials_and_need_none_of_the_callers_files(tmp_path)
     shutil.copy(TUTORIAL, tmp_path)
     settings = SMALL | {"stop": {"steps": 2000}}
     sweep_file(tmp_path, worlds=["puck.yaml"], seeds=[0, 1], settings=settings)
-    options = {"env": os.environ | LOCAL_VARIABLES}
+    options = {"env": os.environ | LOCAL_VARIABLES | {"RAY_AUTH_TOKEN": "test"}}
     with started(sys.executable, "-c", TWO_NODES, stdin=-1, stderr=None, **options) as nodes:
         address = nodes.stdout.readline().strip()
         assert address.startswith("127.0.0.1:")
