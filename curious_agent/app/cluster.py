@@ -7,6 +7,7 @@ import signal
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
+from tempfile import TemporaryDirectory
 from typing import Any
 from unittest.mock import patch
 
@@ -22,14 +23,14 @@ LOCAL_OPTIONS: dict[str, Any] = {"include_dashboard": False, "resources": {"TPU"
 
 
 @contextmanager
-def confined() -> Iterator[None]:
+def confined(**variables: str) -> Iterator[None]:
     """A Ray that is first imported and started inside talks to nothing but loopback.
 
     Even with no dashboard and no usage reports, Ray runs an API server that asks which cloud it
     is in. It has no setting against that, so that server is not started.
     """
     token = os.environ.get("RAY_AUTH_TOKEN") or secrets.token_hex()  # Against other local users.
-    with patch.dict(os.environ, LOCAL_VARIABLES | {"RAY_AUTH_TOKEN": token}):
+    with patch.dict(os.environ, LOCAL_VARIABLES | {"RAY_AUTH_TOKEN": token} | variables):
         with needing("ray"):
             from ray._private.node import Node
         with patch.object(Node, "start_api_server"):
@@ -41,22 +42,24 @@ def cluster(address: str | None, cores: int | None) -> Iterator[Any]:
     """The module `ray`, connected to `address`, or else to a new local cluster of `cores`."""
     if address and address != "auto":
         _check_address(address)
-    with needing("ray") if address else confined():
-        import ray
+    # What a killed local worker leaves behind goes with this folder.
+    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        with needing("ray") if address else confined(TMPDIR=scratch):
+            import ray
 
-        local = {"address": "local", "num_cpus": cores, **LOCAL_OPTIONS}
-        options: dict[str, Any] = {"address": address} if address else local
-        handler = signal.getsignal(signal.SIGTERM)
+            local = {"address": "local", "num_cpus": cores, **LOCAL_OPTIONS}
+            options: dict[str, Any] = {"address": address} if address else local
+            handler = signal.getsignal(signal.SIGTERM)
+            try:
+                ray.init(**options, logging_level=logging.ERROR, log_to_driver=False)
+            except (OSError, ValueError, RuntimeError) as error:
+                raise CuriousError(f"cannot start or join Ray: {error!s:.300}") from None
+            finally:
+                signal.signal(signal.SIGTERM, handler)  # Ray has put in its own.
         try:
-            ray.init(**options, logging_level=logging.ERROR, log_to_driver=False)
-        except (ConnectionError, ValueError, RuntimeError) as error:
-            raise CuriousError(f"cannot start or join Ray: {error!s:.300}") from None
+            yield ray
         finally:
-            signal.signal(signal.SIGTERM, handler)  # Ray has put in its own.
-    try:
-        yield ray
-    finally:
-        ray.shutdown()
+            ray.shutdown()
 
 
 def _check_address(address: str) -> None:

@@ -114,5 +114,5 @@ def legend(axes: Axes) -> None:
 
 
 def _over_steps(axes: Axes, last: int, **properties: Any) -> None:
-    axes.set(xlim=(0, last), xlabel="steps", **properties)
+    axes.set(xlim=(0, max(last, axes.dataLim.x1)), xlabel="steps", **properties)
     axes.xaxis.set_major_formatter(EngFormatter(sep=""))

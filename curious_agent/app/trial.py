@@ -48,8 +48,10 @@ class Trial(NamedTuple):
         return f"{settings} {[zlib.crc32(content) for content in files.values()]}"
 
 
-def work(command: Command, settings: str, inputs: Files, so_far: Files) -> Iterator[Files | str]:
-    """The run's files at each checkpoint. At its end comes an error, empty if all is well."""
+def work(
+    command: Command, settings: str, inputs: Files, so_far: Files
+) -> Iterator[Files | str | None]:
+    """The run's files at each checkpoint. Last comes any error, or None if it was stopped."""
     from curious_agent.app.explore import exploring  # Only the workers need torch.
     from curious_agent.app.train import training
 
@@ -64,7 +66,7 @@ def work(command: Command, settings: str, inputs: Files, so_far: Files) -> Itera
                 if written != sent or status.ending:
                     sent = written
                     yield folder.read_files()
-                if status.ending not in (None, "interrupted"):
-                    yield ""
+            problem = None if status.ending == "interrupted" else ""
         except CuriousError as error:
-            yield str(error)
+            problem = str(error)
+    yield problem

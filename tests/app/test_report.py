@@ -92,3 +92,11 @@ def test_a_damaged_line_is_named(tmp_path, unbroken):
     (tmp_path / "metrics.jsonl").write_text("{oops\n")
     with pytest.raises(curious_agent.CuriousError, match=r"metrics\.jsonl is damaged"):
         report([tmp_path], tmp_path / "page.html")
+
+
+def test_the_curves_do_without_the_policy(tmp_path, unbroken):
+    for name in ("config.yaml", "metrics.jsonl"):
+        shutil.copy(unbroken / name, tmp_path)
+    report([tmp_path], tmp_path / "page.html")
+    page = (tmp_path / "page.html").read_text()
+    assert page.count("<img") == 2 and "cannot be shown: no trained policy" in page

@@ -85,6 +85,8 @@ def test_a_curve_is_the_median_at_the_steps_that_all_seeds_share():
     ]
     plots.curve(axes := Figure().subplots(), seeds, lambda row: row["rate"], "label")
     assert axes.lines[0].get_xydata() == pytest.approx(np.array([[1, 0.2], [3, 0.6]]))
+    plots.curve(axes, [seeds[0][:2]], lambda row: row["rate"], "a shorter one")
+    assert axes.get_xlim() == (0, 3)
 
 
 def test_practice_is_shown_per_interval_and_the_graph_per_seed():

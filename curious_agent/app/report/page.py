@@ -119,6 +119,8 @@ def _figures(seeds: plots.Seeds, failures: Future[Panels]) -> list[Values]:
         if key in newest
     }
     panels["Task graph"] = partial(plots.graph, seeds=seeds)
+    if isinstance(error := failures.exception(), CuriousError):
+        return [_figure(panels), {"note": f"Where it fails cannot be shown: {error}"}]
     return [_figure(panels), _figure(failures.result())]
 
 
@@ -146,7 +148,7 @@ def _failures(records: list[Record]) -> Panels:
 
 def _figure(panels: Panels) -> Values:
     """The first panel's legend serves for all."""
-    shape = math.ceil(len(panels) / COLUMNS), min(len(panels), COLUMNS)
+    shape = math.ceil(len(panels) / COLUMNS), min(len(panels) + 1, COLUMNS)
     with plots.drawing(image := BytesIO(), *shape) as grid:
         for axes, (title, draw) in zip(grid.flat, panels.items(), strict=False):
             draw(axes)
