@@ -16,15 +16,17 @@
   <exec_depend>ros2launch</exec_depend>
   <exec_depend>rviz2</exec_depend>
 
-  <!-- pip must add safetensors, threadpoolctl, rosbags, viser and yourdfpy, and bring the rest up
+  <!-- pip must add safetensors, threadpoolctl, imageio and the extras, and bring the rest up
        to the versions in pyproject.toml. `make ros` does that. -->
   <exec_depend>python3-click</exec_depend>
   <exec_depend>python3-filelock</exec_depend>
   <exec_depend>python3-gymnasium-pip</exec_depend>
   <exec_depend>python3-gymnasium-robotics-pip</exec_depend>
+  <exec_depend>python3-jinja2</exec_depend>
   <exec_depend>python3-matplotlib</exec_depend>
   <exec_depend>python3-mujoco-pip</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>python3-pil</exec_depend>
   <exec_depend>python3-pydantic</exec_depend>
   <exec_depend>python3-pytorch-pip</exec_depend>
   <exec_depend>python3-rich</exec_depend>
