@@ -156,6 +156,7 @@ def test_an_interval_by_hand():
     assert interval([10, 20, 30]) == "20.0 ± 24.8"  # t is 4.303, and the standard error 5.774.
 
 
+@pytest.mark.slow
 def test_the_studies_write_their_tables_and_figures(tmp_path):
     (config := tmp_path / "tiny.yaml").write_text(
         json.dumps(TINY | {"ppo": {"steps": 200}, "worlds": 1})

@@ -22,6 +22,7 @@ from tests.processes import (
 FIGURES = ("success-arena", "success-hook", "practice", "graph", "sub-goals")
 
 
+@pytest.mark.slow
 def test_a_stopped_comparison_goes_on_and_writes_its_figures(tmp_path):
     quick = {"scene": {"episode_steps": 20, "hold": 1}, "surprise": {"updates": 2}}
     config, out = small_config(tmp_path, **quick), tmp_path / "out"

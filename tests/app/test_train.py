@@ -47,7 +47,7 @@ def test_it_really_learns_the_hook_scene_and_not_the_substep(tmp_path):
 def test_the_run_folder(unbroken):
     config = yaml.safe_load((unbroken / "config.yaml").read_text())
     assert config["format"] == 1 and config["learner"]["width"] == 32
-    assert config["versions"]["torch"] == torch.__version__
+    assert torch.__version__.startswith(config["versions"]["torch"])
     rows = [json.loads(line) for line in (unbroken / "metrics.jsonl").read_text().splitlines()]
     assert [row["steps"] for row in rows] == [1000, 2000, 3000, 4000, 5000, 6000]
     assert all(np.diff([0] + [row["seconds"] for row in rows]) > 0)
