@@ -62,6 +62,15 @@ def test_a_killed_learner_is_respawned(launch, tmp_path, unbroken):
     assert list(tmp_path.glob("bags/*/metadata.yaml"))
 
 
+def test_a_further_pair_joins(launch, tmp_path):
+    with launch(run="run") as graph, launch(mode="join") as pair:
+        assert any("Joined the run of hook" in line for line in pair.stdout)
+        wait_until(lambda: any(row["steps"] % 1000 for row in metrics(tmp_path / "run")), graph)
+        for process in (pair, graph):
+            press_ctrl_c(process)
+            assert finish(process)[0] == 0
+
+
 @pytest.mark.parametrize("robot", [False, True])
 def test_it_serves_in_simulation_and_through_a_driver(launch, user, tmp_path, steered, robot):
     driver = driver_file(tmp_path, limits={"stale": 0.5})
