@@ -5,6 +5,7 @@ import json
 import tempfile
 import zlib
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,20 +33,29 @@ class Trial(NamedTuple):
         """Its settings as JSON, and the files that those name."""
         values, files = dict(self.values), {}
         if is_scene_file(world := values.get("world", "")):
-            from sim_bridge.scene_file import read_scene  # It takes a second to import.
-
-            scene = read_scene(world).model_dump(mode="json", exclude_none=True)
             values["world"] = Path(world).name
-            files[values["world"]] = yaml_text(scene).encode()
+            files[values["world"]] = _scene(world)
         if init := values.get("init"):
-            values["init"], path = f"from-{slug(init)}", Path(init, CHECKPOINT).expanduser()
-            with reporting("read", path):
-                files[f"{values['init']}/{CHECKPOINT}"] = path.read_bytes()
+            values["init"] = f"from-{slug(init)}"
+            files[f"{values['init']}/{CHECKPOINT}"] = _checkpoint(init)
         return json.dumps(values, sort_keys=True), files
 
     def fingerprint(self) -> str:
         settings, files = self.packed()
         return f"{settings} {[zlib.crc32(content) for content in files.values()]}"
+
+
+@cache  # So that all trials get the same, even if the file changes meanwhile.
+def _scene(file: str) -> bytes:
+    from sim_bridge.scene_file import read_scene  # It takes a second to import.
+
+    return yaml_text(read_scene(file).model_dump(mode="json", exclude_none=True)).encode()
+
+
+@cache
+def _checkpoint(run: str) -> bytes:
+    with reporting("read", path := Path(run, CHECKPOINT).expanduser()):
+        return path.read_bytes()
 
 
 def work(
