@@ -58,8 +58,12 @@ def test_they_run(page, sourced, tmp_path, namespace):
                 continue
             if name == "reproduce":
                 words += ["--seeds", "1", *(EXPLORING if "surprise" in words else TRAINING).split()]
-            result = run(*words, *BUDGETS.get(name, "").split(), cwd=tmp_path, timeout=600)
-            untrained = "achieve" in words and "timed out" in result.stdout + result.stderr
+            words += BUDGETS.get(name, "").split()
+            for _ in range(20):  # A graph takes some seconds to come up.
+                result = run(*words, cwd=tmp_path, timeout=600)
+                if "not there yet" not in result.stderr:
+                    break
+            untrained = "achieve" in words and "not reached in" in result.stderr
             assert result.returncode == 0 or untrained, (words, result.stdout, result.stderr)
 
 
