@@ -19,11 +19,11 @@ def plain(value):
 
 rclpy.init()
 node = rclpy.create_node("listener", namespace=sys.argv[1])
-heard = {}
+heard, nodes = {}, []
 for topic, kind in TOPICS.items():
     node.create_subscription(kind, topic, lambda m, topic=topic: heard.update({topic: m}), 1)
-while len(heard) < len(TOPICS) or len(node.get_node_names()) < 5:
+while len(heard) < len(TOPICS) or len(nodes) < 5:
     rclpy.spin_once(node, timeout_sec=0.1)
-nodes = [name for name, space in node.get_node_names_and_namespaces() if space == sys.argv[1]]
+    nodes = [name for name, space in node.get_node_names_and_namespaces() if space == sys.argv[1]]
 print(json.dumps(heard | {"nodes": nodes}, default=plain))
 rclpy.shutdown()
