@@ -12,7 +12,8 @@ from curious_agent.control.guide import final_stages
 from curious_agent.control.policy import Policy
 from curious_agent.errors import CuriousError, needing
 from curious_agent.files import FORMAT
-from curious_agent.goals.arrays import Arrays, section
+from curious_agent.goals.arrays import Arrays, Floats, section
+from curious_agent.goals.modules import WorldSpec
 from curious_agent.goals.rounds import route
 from curious_agent.runs.folder import read_policy
 from curious_agent.runs.storage import write_atomically
@@ -109,7 +110,7 @@ def export(run: Path, out: Path | None = None) -> Path:
     sizes = {"D": spec.observation_size - spec.foreign, "K": spec.goal_size, "A": spec.action_size}
     parts = {"stage": STAGE, "inputs": INPUTS, "layers": "".join(layers), "depth": len(layers)}
     model = onnx.parser.parse_model(GRAPH.format(**sizes, **parts))
-    for name, value in (_plan(policy) | _scales(policy) | _actor(policy)).items():
+    for name, value in (_plan(policy) | _scales(policy) | _actor(spec, networks)).items():
         array = np.asarray(value)
         array = array.astype({"f": np.float32, "i": np.int64, "b": bool}[array.dtype.kind])
         model.graph.initializer.append(onnx.numpy_helper.from_array(array, name))
@@ -155,10 +156,9 @@ def _scales(policy: Policy) -> Values:
     } | {"half": 0.5, "one": [1], "two": [2]}
 
 
-def _actor(policy: Policy) -> Arrays:
+def _actor(spec: WorldSpec, networks: list[list[tuple[Floats, Floats]]]) -> Arrays:
     """Each layer of all experts is one array."""
-    spec, arrays = policy.spec, Arrays()
-    networks = Experts(section("actor", policy.arrays), spec.action_size).networks
+    arrays = Arrays()
     for index, layers in enumerate(zip(*networks, strict=True)):
         weights, biases = map(np.stack, zip(*layers, strict=True))
         kept = spec.action_size if index == len(networks[0]) - 1 else None  # SAC has more outputs.

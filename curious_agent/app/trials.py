@@ -49,8 +49,8 @@ class _Dispatcher:
         self._work = ray.remote(num_cpus=1, max_retries=0)(work)
         self._deaths: Counter[Path] = Counter()
         self.waiting = deque(trials)
-        self.running: dict[Any, tuple[Trial, str, ExitStack]] = {}
-        """By the stream of its results: the trial, its fingerprint, and its folder's lock."""
+        self.running: dict[Any, tuple[Trial, ExitStack]] = {}
+        """By the stream of its results: the trial, and its folder's lock."""
         self.failures: list[str] = []
 
     def step(self, jobs: int) -> None:
@@ -68,10 +68,10 @@ class _Dispatcher:
         folder, lock = RunFolder(trial.folder), ExitStack()
         lock.enter_context(folder.locked())
         stream = self._work.remote(trial.command, *trial.packed(), folder.read_files())
-        self.running[stream] = trial, trial.fingerprint(), lock
+        self.running[stream] = trial, lock
 
     def _take(self, stream: Any) -> None:
-        trial, fingerprint, lock = self.running[stream]
+        trial, lock = self.running[stream]
         folder, errors = RunFolder(trial.folder), self._ray.exceptions
         try:
             result = self._ray.get(next(stream))
@@ -91,7 +91,7 @@ class _Dispatcher:
             self.failures.append(f"{trial.folder}: {result}")
             self._say(f"{trial.folder}: failed: {result}")
         else:
-            folder.note_finish(fingerprint)
+            folder.note_finish(trial.fingerprint())
             self._say(f"{trial.folder}: {summary(folder.read_metrics()[-1])}")
         del self.running[stream]
         lock.close()
