@@ -61,7 +61,8 @@ class History:
             modules = route(plan)
             starts = first_true(stages >= np.arange(len(modules))[:, None]).tolist()
             ends = [start if start < len(stages) else None for start in starts[1:]]
-            solved = int(first_true(self.met[world])) if self.successes[world] else None
+            # A foreign world may report a success that is not `met`. That counts as at the end.
+            solved = int(first_true(self.met[world, :-1])) if self.successes[world] else None
             ends.append(None if solved is None else max(solved, starts[-1]))
             for stage, (module, start, end) in enumerate(zip(modules, starts, ends, strict=True)):
                 if start < len(stages):
