@@ -12,7 +12,7 @@ from curious_agent.goals.modules import WorldSpec
 from sim_bridge.arm_physics import ACTION_SIZE, DEFAULT_SUBSTEP, ArmPhysics
 from sim_bridge.envs import GoalVectorEnv
 from sim_bridge.placement import Placement
-from sim_bridge.scene import Scene
+from sim_bridge.scene import GRIPPER_START, Scene
 from sim_bridge.scene_file import read_scene
 
 
@@ -33,6 +33,7 @@ class ArmVectorEnv(GoalVectorEnv):
         scene = scene if isinstance(scene, Scene) else read_scene(scene)
         self.scene = scene = scene.changed(distractors, shift_step)
         self._layout, self.hints = scene.layout, scene.agent_hints()
+        self.mirror = scene.layout.mirror(GRIPPER_START[1]) if scene.mirror else None
         steps = scene.episode_steps if max_episode_steps is None else max_episode_steps
         spec = WorldSpec(scene.agent_modules(), self._layout.size, ACTION_SIZE, steps)
         super().__init__(spec, num_envs, module or list(scene.modules)[-1], **settings)

@@ -14,6 +14,7 @@ from gymnasium.vector.utils import batch_space
 
 from curious_agent.errors import CuriousError, unknown
 from curious_agent.goals.arrays import Bools, Floats, Ints
+from curious_agent.goals.mirror import Mirror
 from curious_agent.goals.modules import Hint, WorldSpec, distance, is_met
 
 Observation = dict[str, Floats]
@@ -25,6 +26,7 @@ class GoalVectorEnv(VectorEnv[Observation, Floats, Any], ABC):
     """Many worlds of one scene. Each episode offers a goal to every module, and judges one."""
 
     hints: tuple[Hint, ...]
+    mirror: Mirror | None = None
     success_steps = 1
     """For how many steps in a row the goal must be met."""
 

@@ -25,6 +25,8 @@ from sim_bridge.shapes import Part
 
 GRIPPER_START = (1.342, 0.749, 0.535)
 TABLE_HEIGHT = 0.4
+OFF_CENTRE = 0.005
+"""How far a scene may be from symmetric, and still have a mirror."""
 MAX_OBJECTS, MAX_PARTS, MAX_MODULES, MAX_DISTRACTORS = 64, 256, 256, 256
 
 Mass = Annotated[float, Field(ge=0.005, le=100)]
@@ -136,6 +138,8 @@ class Scene(Settings):
     sensor_shift: SensorShift | None = None
     action_delay: Annotated[tuple[Delay, Delay], *AsRange] = (0, 0)
     """Steps."""
+    mirror: bool = False
+    """Its physics is the same with left and right exchanged, so each step teaches two."""
 
     @property
     def layout(self) -> ArmLayout:
@@ -202,7 +206,23 @@ class Scene(Settings):
             raise ValueError("table: x and y must each be a range, [low, high]")
         if not self.workspace.contains(np.array(GRIPPER_START)):
             raise ValueError(f"workspace: must contain the gripper's start, {list(GRIPPER_START)}")
+        if self.mirror:
+            self._check_mirror()
         return self
+
+    def _check_mirror(self) -> None:
+        middle = GRIPPER_START[1]
+        for name, area in (("table", self.table), ("workspace", self.workspace)):
+            if abs(np.mean(area.y) - middle) > OFF_CENTRE:
+                raise ValueError(f"mirror: the y of the {name} must be centred on {middle}")
+        for name, thing in self.objects.items():
+            if thing.tracked_point[1] or not all(part.symmetric for part in thing.parts):
+                raise ValueError(
+                    f"mirror: {name} must be its own mirror image, with no mesh,"
+                    " no offset in y, and no rotation about x or z"
+                )
+        if self.sensor_shift and self.sensor_shift.offset[1]:
+            raise ValueError("mirror: a sensor_shift cannot have an offset in y")
 
     def _check_names(self) -> None:
         things = [GRIPPER, *self.objects]

@@ -50,6 +50,11 @@ class Part(Settings):
         return self
 
     @property
+    def symmetric(self) -> bool:
+        """It is surely its own image when y is turned round."""
+        return self.shape != "hull" and not any((self.position[1], *self.rotation[::2]))
+
+    @property
     def quaternion(self) -> Floats:
         quaternion = np.empty(4)
         mujoco.mju_euler2Quat(quaternion, np.radians(self.rotation), "XYZ")

@@ -31,17 +31,17 @@ def inherited(config: Config, blueprint: Blueprint) -> Arrays:
     old_inputs, new_inputs = input_labels(old, old_seen), input_labels(new, new_seen)
 
     def adapted(flat: Floats) -> Floats:
-        """Parameters, or Adam's moments of them. They begin with a row for each input."""
-        first, rest = np.split(flat, [len(old_inputs) * config.learner.width], axis=-1)
-        rows = first.reshape(*flat.shape[:-1], len(old_inputs), -1).swapaxes(-1, -2)
-        first = _rearranged(rows, old_inputs, new_inputs).swapaxes(-1, -2)
-        return np.concatenate([first.reshape(*flat.shape[:-1], -1), rest], axis=-1)
+        """Parameters begin with a row for each input."""
+        first, rest = np.split(flat, [len(old_inputs) * config.learner.width])
+        first = _rearranged(first.reshape(len(old_inputs), -1).T, old_inputs, new_inputs).T
+        return np.concatenate([first.ravel(), rest])
 
     kept = {"normaliser.moments": _rearranged(state["normaliser.moments"], old_seen, new_seen)}
     experts = {new.index(name): old.index(name) for name in set(new.names) & set(old.names)}
     for ours, theirs in experts.items() if config.learner.networks == "per-module" else [(0, 0)]:
         expert = section(f"expert{theirs}", state).items()
-        kept |= prefixed(f"expert{ours}", {k: adapted(v) if v.ndim else v for k, v in expert})
+        networks = {name: adapted(flat) for name, flat in expert if name.endswith(".parameters")}
+        kept |= prefixed(f"expert{ours}", networks)
     return kept
 
 

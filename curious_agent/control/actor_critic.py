@@ -12,7 +12,8 @@ from curious_agent.control.settings import LearnerSettings
 from curious_agent.errors import CuriousError
 from curious_agent.goals.arrays import Arrays, Bools, Composite, Floats, Stateful
 from curious_agent.neural.devices import CPU
-from curious_agent.neural.network import Adam, Network
+from curious_agent.neural.network import Network
+from curious_agent.neural.soap import MOST_AXES, Soap
 
 
 class Batch(NamedTuple):
@@ -24,6 +25,8 @@ class Batch(NamedTuple):
     next_inputs: Floats
     met: Bools
     terminal: Bools
+    floors: Floats
+    """No return is taken to be lower. Only `clip_targets` uses them."""
 
 
 class ActorCritic(Composite):
@@ -47,14 +50,22 @@ class ActorCritic(Composite):
         self.critics = [network([inputs + actions, *hidden, 1]) for _ in range(settings.critics)]
         self.target_critics = [critic.copy() for critic in self.critics]
         self.target_actor, self.average_actor = self.actor.copy(), self.actor.copy()
-        self._actor_adam = Adam(self.actor, settings.learning_rate)
-        self._critic_adams = [Adam(critic, settings.learning_rate) for critic in self.critics]
+        most_axes = MOST_AXES if settings.optimiser == "soap" else 0
+        self._actor_adam, *self._critic_adams = (
+            Soap(each, settings.learning_rate, settings.weight_decay, most_axes)
+            for each in (self.actor, *self.critics)
+        )
 
     @abstractmethod
     def targets(
-        self, rewards: Tensor, discounts: Tensor, next_inputs: Tensor, rng: np.random.Generator
+        self,
+        rewards: Tensor,
+        discounts: Tensor,
+        floors: Tensor,
+        next_inputs: Tensor,
+        rng: np.random.Generator,
     ) -> Tensor:
-        """One-step returns. They, the rewards and the discounts are (B, 1)."""
+        """One-step returns. They, the rewards, the discounts and the floors are (B, 1)."""
 
     @abstractmethod
     def actor_gradient(self, inputs: Tensor, met: Tensor, rng: np.random.Generator) -> Tensor:
@@ -75,9 +86,9 @@ class ActorCritic(Composite):
     def train(self, batch: Batch, rng: np.random.Generator) -> None:
         """Update on each `batch_size` rows in turn, then move the slow copies once."""
         settings = self._settings
-        columns = np.array([batch.rewards, settings.discount * ~batch.terminal, batch.met], "f")
-        rewards, discounts, met = self.tensor(columns)[..., None]
-        targets = self.targets(rewards, discounts, self.tensor(batch.next_inputs), rng)
+        columns = batch.rewards, settings.discount * ~batch.terminal, batch.met, batch.floors
+        rewards, discounts, met, floors = self.tensor(np.array(columns, "f"))[..., None]
+        targets = self.targets(rewards, discounts, floors, self.tensor(batch.next_inputs), rng)
         rows = self.tensor(np.hstack([batch.inputs, batch.actions]))
         pieces = (column.split(settings.batch_size) for column in (rows, targets, met))
         for index, (some, their_targets, their_met) in enumerate(zip(*pieces, strict=True)):

@@ -1,11 +1,12 @@
 """Trained actors, in NumPy: from an observation, a module and a goal to an action."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Protocol
 
 import numpy as np
 
-from curious_agent.control.encoder import encode, encode_for_worker
+from curious_agent.control.encoder import Encoder, encode_for_worker
 from curious_agent.control.guide import Aims
 from curious_agent.goals.arrays import Arrays, Floats, Ints, section
 from curious_agent.goals.modules import WorldSpec
@@ -37,16 +38,19 @@ class Experts:
         ]
 
     def actions(self, inputs: Floats, modules: Ints, noise: Noise) -> Floats:
-        experts = modules % len(self.networks)
-        outputs = np.empty((len(inputs), len(self.networks[0][-1][1])), dtype=np.float32)
-        for expert in set(experts.tolist()):
-            *hidden, (last_weight, last_bias) = self.networks[expert]
-            values = inputs[experts == expert]
-            for weight, bias in hidden:
-                values = np.maximum(values @ weight + bias, 0)
-            outputs[experts == expert] = values @ last_weight + last_bias
+        outputs = _outputs(self.networks[0], inputs)
+        for module, network in enumerate(self.networks[1:], start=1):
+            if (rows := modules == module).any():
+                outputs[rows] = _outputs(network, inputs[rows])
         means, rest = outputs[:, : self._action_size], outputs[:, self._action_size :]
         return noise(means, rest.clip(*LOG_DEVIATIONS) if rest.size else None)
+
+
+def _outputs(network: list[tuple[Floats, Floats]], values: Floats) -> Floats:
+    *hidden, (last_weight, last_bias) = network
+    for weight, bias in hidden:
+        values = np.maximum(values.dot(weight) + bias, 0)
+    return np.asarray(values.dot(last_weight) + last_bias)
 
 
 class Actor(Protocol):
@@ -55,11 +59,12 @@ class Actor(Protocol):
 
 class FlatActor:
     def __init__(self, spec: WorldSpec, arrays: Arrays) -> None:
-        self._spec, self._scales = spec, section("scales", arrays)
+        scales = section("scales", arrays)
+        self._encoder = lru_cache(8)(lambda modules: Encoder(spec, scales, np.array(modules)))
         self._experts = Experts(section("actor", arrays), spec.action_size)
 
     def step(self, observations: Floats, aims: Aims, noise: Noise) -> Floats:
-        inputs = encode(self._spec, self._scales, observations, aims.modules, aims.goals)
+        inputs = self._encoder(tuple(aims.modules.tolist()))(observations, aims.goals)
         return self._experts.actions(inputs, aims.modules, noise)
 
 
@@ -88,7 +93,7 @@ class HierarchicalActor:
         modules, goals, _ = aims
         spec, places = self._spec, scaled_outcomes(self._spec, observations)
         if self._steps % MANAGER_PERIOD == 0:
-            inputs = encode(spec, self._scales, observations, modules, goals)
+            inputs = Encoder(spec, self._scales, modules)(observations, goals)
             self._sub_goals = places + self._manager.actions(inputs, modules, noise)
         self._steps += 1
         ways = self._sub_goals - places

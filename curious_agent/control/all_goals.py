@@ -8,6 +8,7 @@ import torch
 from curious_agent.control.learner import Learner
 from curious_agent.control.policy import Policy
 from curious_agent.control.settings import LearnerSettings, ReplaySettings
+from curious_agent.goals.mirror import Mirror
 from curious_agent.goals.modules import Judge, WorldSpec
 from curious_agent.goals.rounds import Episodes, Progress
 from curious_agent.neural.devices import CPU
@@ -21,11 +22,12 @@ class AllGoalsLearner(Learner):
         replay: ReplaySettings,
         seed: int,
         judge: Judge | None = None,
+        mirror: Mirror | None = None,
         device: torch.device = CPU,
     ) -> None:
         self._modular = spec
         own_judge = judge if len(spec.modules) == 1 else None
-        super().__init__(spec.as_one_module(), settings, replay, seed, own_judge, device)
+        super().__init__(spec.as_one_module(), settings, replay, seed, own_judge, mirror, device)
 
     def learn(self, episodes: Episodes, progress: Progress) -> None:
         goals = episodes.goals.reshape(*episodes.goals.shape[:2], 1, self._spec.goal_size)

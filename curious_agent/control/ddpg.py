@@ -11,7 +11,12 @@ class DDPG(ActorCritic):
     """The actor's outputs go through tanh."""
 
     def targets(
-        self, rewards: Tensor, discounts: Tensor, next_inputs: Tensor, rng: np.random.Generator
+        self,
+        rewards: Tensor,
+        discounts: Tensor,
+        floors: Tensor,
+        next_inputs: Tensor,
+        rng: np.random.Generator,
     ) -> Tensor:
         settings = self._settings
         actions = self.target_actor.forward(next_inputs).tanh_()
@@ -19,7 +24,7 @@ class DDPG(ActorCritic):
             noise = settings.target_noise * normal_like(actions, rng).clamp_(-2.5, 2.5)
             actions = actions.add_(noise).clamp_(-1, 1)
         targets = rewards + discounts * self.future(next_inputs, actions)
-        return targets.clamp_(-1 / (1 - settings.discount), 0) if settings.clip_targets else targets
+        return targets.maximum(floors).clamp_(max=0) if settings.clip_targets else targets
 
     def actor_gradient(self, inputs: Tensor, met: Tensor, rng: np.random.Generator) -> Tensor:
         """Of `mean(penalty * action ** 2) - mean(value)`."""

@@ -33,30 +33,48 @@ def observation_weights(spec: WorldSpec, scales: Arrays) -> Floats:
     return weights
 
 
-def encode(
-    spec: WorldSpec, scales: Arrays, observations: Floats, modules: Ints, goals: Floats
-) -> Floats:
-    """(B, input_size): the observation, the way to the goal, what is nearby, offsets, and slots.
+class Encoder:
+    """For B rows with these `modules`, whatever their observations and goals.
+
+    An input is the observation, the way to the goal, what is nearby, offsets, and slots.
 
     The offsets lead from the module's own outcome to each outcome, so that handling one object
     teaches handling all. What is nearby is the sum of the short ones, which does the same for
     obstacles. The active module's slot holds its goal, the way again, and a 1. The other slots are
     exactly 0, so that their weights get no gradient.
     """
-    count, rows = len(observations), np.arange(len(observations))
-    mean, weight = scales["mean"], observation_weights(spec, scales)
-    outcomes, tolerances = observations[:, spec.coordinates], spec.tolerances[modules, None]
-    own, where = outcomes[rows, modules], spec.coordinates[modules]
-    way = (goals - own) / (2 * tolerances)
-    offsets = (outcomes - own[:, None]) / tolerances[..., None]
-    nearness = np.exp(-np.einsum("bnk,bnk->bn", offsets, offsets) / NEAR**2)
-    nearby = NEARBY * np.einsum("bn,bnk->bk", nearness, offsets)
-    slots = np.zeros((count, len(spec.modules), 2 * spec.goal_size + 1), dtype=np.float32)
-    goal = (goals - mean[where]) * weight[where]
-    slots[rows, modules] = np.hstack([goal, way, np.ones((count, 1))])
-    parts = [(observations - mean) * weight, way, nearby, scales["offsets"] * offsets, slots]
-    inputs = np.concatenate([part.reshape(count, -1) for part in parts], axis=1, dtype=np.float32)
-    return inputs.clip(-CLIP, CLIP, out=inputs)
+
+    def __init__(self, spec: WorldSpec, scales: Arrays, modules: Ints) -> None:
+        count, size, rows = len(modules), spec.goal_size, np.arange(len(modules))[:, None]
+        where = spec.coordinates.take(modules, axis=0)
+        self._coordinates, self._own = spec.coordinates, rows * spec.observation_size + where
+        self._mean, self._weight = scales["mean"], observation_weights(spec, scales)
+        self._goal_mean, self._goal_weight = self._mean.take(where), self._weight.take(where)
+        self._per_tolerance = (1 / spec.tolerances[modules, None, None]).astype(np.float32)
+        self._way_weight, self._offset_weight = self._per_tolerance[:, 0] / 2, scales["offsets"]
+        slots = np.zeros((count, len(spec.modules), 2 * size + 1), dtype=np.float32)
+        slots[rows[:, 0], modules, -1] = 1
+        self._flags = slots.reshape(count, -1)
+        start = (rows + 1) * input_size(spec) - self._flags.shape[1]
+        goal = start + modules[:, None] * slots.shape[2] + np.arange(size)
+        self._places = goal, goal + size
+        """Of the active slot's goal and way, in the flattened inputs."""
+
+    def __call__(self, observations: Floats, goals: Floats) -> Floats:
+        """(B, input_size)."""
+        own = observations.take(self._own)
+        way = (goals - own) * self._way_weight
+        offsets = (
+            observations.take(self._coordinates, axis=1) - own[:, None]
+        ) * self._per_tolerance
+        nearness = np.exp(np.einsum("bnk,bnk->bn", offsets, offsets) * -(NEAR**-2))
+        nearby = NEARBY * np.einsum("bn,bnk->bk", nearness, offsets)
+        seen = (observations - self._mean) * self._weight
+        parts = seen, way, nearby, self._offset_weight * offsets.reshape(len(own), -1), self._flags
+        inputs = np.concatenate(parts, axis=1, dtype=np.float32)
+        inputs.put(self._places[0], (goals - self._goal_mean) * self._goal_weight)
+        inputs.put(self._places[1], way)
+        return inputs.clip(-CLIP, CLIP, out=inputs)
 
 
 def encode_for_worker(scales: Arrays, observations: Floats, ways: Floats) -> Floats:

@@ -14,6 +14,7 @@ from curious_agent.control.learner import Learner, expert_weights
 from curious_agent.control.settings import LearnerSettings, ReplaySettings
 from curious_agent.errors import CuriousError
 from curious_agent.goals.arrays import Arrays, Floats, Ints, Stateful, prefixed
+from curious_agent.goals.mirror import Mirror
 from curious_agent.goals.modules import Judge, WorldSpec
 from curious_agent.goals.rounds import random_stream
 from curious_agent.neural.devices import CPU
@@ -34,11 +35,12 @@ class HiroLearner(Learner):
         replay: ReplaySettings,
         seed: int,
         judge: Judge | None = None,
+        mirror: Mirror | None = None,
         device: torch.device = CPU,
     ) -> None:
         if spec.episode_steps < MANAGER_PERIOD:
             raise CuriousError(f"hiro needs training episodes of {MANAGER_PERIOD} actions or more")
-        super().__init__(spec, settings, replay, seed, judge, device)
+        super().__init__(spec, settings, replay, seed, judge, mirror, device)
         inputs = spec.observation_size + spec.coordinates.size
         rng = random_stream(seed, "worker", 0)
         self.worker = DDPG(inputs, spec.action_size, settings, rng, device)
@@ -59,8 +61,8 @@ class HiroLearner(Learner):
         inputs, next_inputs = (
             encode_for_worker(scales, *at) for at in ((before, ways), (after, left))
         )
-        never = np.zeros(count, dtype=bool)
-        return Batch(inputs, actions, -np.linalg.norm(left, axis=1), next_inputs, never, never)
+        rewards, never = -np.linalg.norm(left, axis=1), np.zeros(count, dtype=bool)
+        return Batch(inputs, actions, rewards, next_inputs, never, never, np.full(count, -np.inf))
 
     def manager_batch(self, rng: np.random.Generator, modules: Ints) -> Batch:
         """Whole periods as single steps, each with the mean of its rewards."""

@@ -7,12 +7,13 @@ import torch
 
 from curious_agent.control.actor_critic import ActorCritic, Batch
 from curious_agent.control.ddpg import DDPG
-from curious_agent.control.encoder import encode, input_size
+from curious_agent.control.encoder import Encoder, input_size
 from curious_agent.control.policy import Policy
 from curious_agent.control.replay import Replay, Transitions
 from curious_agent.control.sac import SAC
 from curious_agent.control.settings import LearnerSettings, ReplaySettings
 from curious_agent.goals.arrays import Arrays, Composite, Floats, Ints, Stateful, prefixed
+from curious_agent.goals.mirror import Mirror
 from curious_agent.goals.modules import Judge, WorldSpec
 from curious_agent.goals.rounds import Episodes, Progress, random_stream
 from curious_agent.neural.devices import CPU
@@ -32,12 +33,13 @@ class Learner(Composite):
         replay: ReplaySettings,
         seed: int,
         judge: Judge | None = None,
+        mirror: Mirror | None = None,
         device: torch.device = CPU,
     ) -> None:
         self._spec, self._settings, self._seed = spec, settings, seed
         self._normaliser = Normaliser(spec.observation_size)
         chosen, recorded = self._action_sizes()
-        self._replay = Replay(spec, replay, recorded, judge)
+        self._replay = Replay(spec, replay, recorded, judge, mirror)
         algorithm = SAC if settings.algorithm == "sac" else DDPG
         rng = random_stream(seed, "weights", 0)
         self._experts: list[ActorCritic] = [
@@ -77,14 +79,17 @@ class Learner(Composite):
         self._experts[modules[0] % len(self._experts)].train(batch, rng)
 
     def _encoded(self, drawn: Transitions) -> Batch:
-        scales = self._scales()
-        before, after = (
-            encode(self._spec, scales, observations, drawn.modules, drawn.goals)
-            for observations in (drawn.observations, drawn.next_observations)
+        encode, discount = (
+            Encoder(self._spec, self._scales(), drawn.modules),
+            self._settings.discount,
         )
+        before = encode(drawn.observations, drawn.goals)
+        after = encode(drawn.next_observations, drawn.next_goals)
         # A lost episode keeps its last reward for ever, so that losing is no way out of the -1s.
-        rewards = drawn.rewards / np.where(drawn.fatal, 1 - self._settings.discount, 1)
-        return Batch(before, drawn.actions, rewards, after, drawn.met, drawn.terminal | drawn.fatal)
+        rewards = drawn.rewards / np.where(drawn.fatal, 1 - discount, 1)
+        floors = (discount**drawn.waits - 1) / (1 - discount)
+        terminal = drawn.terminal | drawn.fatal
+        return Batch(before, drawn.actions, rewards, after, drawn.met, terminal, floors)
 
     def _action_sizes(self) -> tuple[int, int]:
         """Of what the experts choose, and of what an episode records."""

@@ -74,8 +74,8 @@ class Policy:
             )
             if goals.ndim == 2 and goals.shape[:-1] != observations.shape[:-1]:
                 raise CuriousError("give one goal, or one goal for each observation of a batch")
-            rows = np.atleast_2d(observations)
-            offered = rows[:, spec.coordinates]  # All else is to stay where it is.
+            rows = observations if observations.ndim == 2 else observations[None]
+            offered = rows.take(spec.coordinates, axis=1)  # All else is to stay where it is.
             offered[:, index, :size] = goals
             if len(rows) not in pursuits:
                 pursuits[len(rows)] = self.pursuit(np.full(len(rows), index))
@@ -92,12 +92,13 @@ class Policy:
     def pursuit(self, modules: Ints) -> Pursuit:
         """Like `skill`, with a module index for each world. Nothing is checked."""
         actor, guide = self.actor(), self._guide(modules) if self._plan else None
-        own = np.arange(len(modules)), modules
+        own = np.arange(len(modules)) * len(self.spec.modules) + modules
 
         def act(observations: Floats, offered: Floats) -> Floats:
-            aims = (
-                guide.aims(observations, offered) if guide else Aims(modules, offered[own], offered)
-            )
+            if guide:
+                aims = guide.aims(observations, offered)
+            else:
+                aims = Aims(modules, offered.reshape(-1, offered.shape[2]).take(own, 0), offered)
             return actor.step(observations, aims, no_noise)[:, : self.spec.action_size]
 
         return act
@@ -138,6 +139,6 @@ def _checked(name: str, values: Any, size: int) -> Floats:
             f"the {name} must be {size} numbers, or a batch of such rows;"
             f" got a {type(values).__name__} of shape {array.shape}"
         )
-    if not np.isfinite(array).all():
+    if np.count_nonzero(np.isfinite(array)) < array.size:
         raise CuriousError(f"the {name} has a value that is not finite")
     return array.astype(np.float32, copy=False)

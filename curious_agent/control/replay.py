@@ -1,11 +1,12 @@
 """Replay. In hindsight, any stored step can be replayed for any module and goal."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from curious_agent.control.settings import ReplaySettings
 from curious_agent.goals.arrays import Bools, Floats, Ints
+from curious_agent.goals.mirror import Mirror
 from curious_agent.goals.modules import Judge, WorldSpec
 from curious_agent.goals.ring import Ring
 from curious_agent.goals.rounds import Episodes
@@ -23,6 +24,8 @@ class Transitions:
     next_observations: Floats
     modules: Ints
     goals: Floats
+    next_goals: Floats
+    """They differ where the module's goal follows a thing that has moved."""
     rewards: Floats
     met: Bools
     """The goal is met after the step."""
@@ -30,6 +33,8 @@ class Transitions:
     """Only a success under the dense reward is. A time limit never is."""
     fatal: Bools
     """The world ended the episode here, and not by a success."""
+    waits: Floats
+    """Further actions after which the episode is known to have met the goal, or infinity."""
 
 
 class Replay(Ring):
@@ -41,9 +46,11 @@ class Replay(Ring):
         settings: ReplaySettings,
         action_size: int,
         judge: Judge | None = None,
+        mirror: Mirror | None = None,
     ) -> None:
         """`judge` is the world's, if it has its own rule for when a goal is met."""
         self._spec, self._settings, self._judge = spec, settings, judge or spec.is_met
+        self._mirror = mirror if settings.mirror else None
         steps, (modules, goal_size) = spec.episode_steps, spec.coordinates.shape
         super().__init__(
             max(settings.capacity // (steps * spec.hold), 1),
@@ -74,24 +81,34 @@ class Replay(Ring):
 
     def sample(self, rng: np.random.Generator, modules: Ints) -> Transitions:
         """A step and a goal for each of `modules`."""
-        draw = self._in_hindsight if self._settings.hindsight else self.as_played
-        episodes, steps, goals = draw(rng, modules)
-        if self._settings.played_goals:
-            kept = rng.random(len(modules)) < self._settings.played_goals
+        settings = self._settings
+        if settings.hindsight:
+            episodes, steps, goals, waits = self._in_hindsight(rng, modules)
+        else:
+            (episodes, steps, goals), waits = self.as_played(rng, modules), never(len(modules))
+        if settings.played_goals:
+            kept = rng.random(len(modules)) < settings.played_goals
             modules = np.where(kept, self["pursued"][episodes, steps], modules)
             goals = np.where(kept[:, None], self["aims"][episodes, steps], goals)
-        return self.transitions(episodes, steps, modules, goals)
+            waits[kept] = np.inf
+        drawn = replace(self.transitions(episodes, steps, modules, goals), waits=waits)
+        if self._mirror:
+            self._reflect_half(drawn, self._mirror)
+        return drawn
 
     def transitions(self, episodes: Ints, steps: Ints, modules: Ints, goals: Floats) -> Transitions:
         spec = self._spec
-        before, after = (self["observations"][episodes, time] for time in (steps, steps + 1))
-        met = self._judge(after, modules, goals)
+        before, after = (self._at("observations", episodes, time) for time in (steps, steps + 1))
+        moved = goals + self._drift(episodes, modules, steps, steps + 1)
+        met = self._judge(after, modules, moved)
         terminal = met & spec.is_met(before, modules, goals) if spec.dense else np.zeros_like(met)
-        rewards = spec.reward(spec.outcome(after, modules), goals, met, terminal)
+        rewards = spec.reward(spec.outcome(after, modules), moved, met, terminal)
         rewards += self["curiosity"][episodes, steps]
         fatal = self["lost"][episodes] & (steps + 1 == self["lengths"][episodes])
-        actions = self["actions"][episodes, steps]
-        return Transitions(before, actions, after, modules, goals, rewards, met, terminal, fatal)
+        actions, waits = self._at("actions", episodes, steps), never(len(steps))
+        return Transitions(
+            before, actions, after, modules, goals, moved, rewards, met, terminal, fatal, waits
+        )
 
     def as_played(self, rng: np.random.Generator, modules: Ints) -> tuple[Ints, Ints, Floats]:
         """Episodes, steps and goals at which each module really was pursued."""
@@ -102,7 +119,9 @@ class Replay(Ring):
         episodes, steps = np.divmod(places, self._spec.episode_steps)
         return episodes, steps, self["aims"][episodes, steps]
 
-    def _in_hindsight(self, rng: np.random.Generator, modules: Ints) -> tuple[Ints, Ints, Floats]:
+    def _in_hindsight(
+        self, rng: np.random.Generator, modules: Ints
+    ) -> tuple[Ints, Ints, Floats, Floats]:
         """Steps played for whatever module, favouring those that moved this one's outcome."""
         settings, count = self._settings, len(modules)
         episodes = rng.integers(len(self), size=count)
@@ -115,7 +134,33 @@ class Replay(Ring):
         late = (rng.random(count) < settings.moved_steps) & (onsets <= length)
         steps = rng.integers(np.where(late, onsets - 1, 0), length)
         later = rng.integers(steps + 1, length + 1)
-        where = episodes[:, None], later[:, None], self._spec.coordinates[modules]
-        future = rng.random((count, 1)) < settings.future_goals
-        offered = self["goals"][episodes, steps, modules]
-        return episodes, steps, np.where(future, self["observations"][where], offered)
+        then = self._at("observations", episodes, later)
+        outcomes = self._spec.outcome(then, modules)
+        future = rng.random(count) < settings.future_goals
+        in_hindsight = outcomes - self._drift(episodes, modules, steps, later)
+        goals = np.where(future[:, None], in_hindsight, self._at("goals", episodes, steps, modules))
+        # An outcome alone need not meet its goal: the hand may have to be clear of it too.
+        shown = settings.floors & future & self._spec.is_met(then, modules, outcomes)
+        return episodes, steps, goals, np.where(shown, later - steps - 1, np.inf)
+
+    def _drift(self, episodes: Ints, modules: Ints, start: Ints, end: Ints) -> Floats:
+        """How far each goal was carried along. A foreign world may just have set another."""
+        first, last = (self._at("goals", episodes, steps, modules) for steps in (start, end))
+        return (last - first) * (not self._spec.foreign)
+
+    def _reflect_half(self, drawn: Transitions, mirror: Mirror) -> None:
+        for observations in (drawn.observations, drawn.next_observations):
+            observations[::2] = mirror.observations(observations[::2])
+        for goals in (drawn.goals, drawn.next_goals):
+            goals[::2] = mirror.goals(goals[::2], self._spec.coordinates[drawn.modules[::2]])
+        drawn.actions[::2, : len(mirror.action_signs)] *= mirror.action_signs
+
+    def _at(self, name: str, *indices: Ints) -> Floats:
+        """`self[name][indices]`, several times sooner."""
+        column: Floats = self[name]
+        rows = np.ravel_multi_index(indices, column.shape[:-1])
+        return column.reshape(-1, column.shape[-1]).take(rows, axis=0)
+
+
+def never(count: int) -> Floats:
+    return np.full(count, np.inf)

@@ -19,6 +19,8 @@ class Rollout:
         self._spec, self._actor = policy.spec, policy.actor()
         self._tasks, self._settings = tasks, settings
         self._rng = random_stream(seed, "exploration", tasks.round)
+        self._noise: dict[tuple[int, ...], Floats] = {}
+        """The last that was drawn, by shape: HIRO's manager and worker each have their own."""
         self._record: dict[str, list[Any]] = defaultdict(list)
 
     def answer(self, states: States) -> Commands | Episodes:
@@ -49,6 +51,10 @@ class Rollout:
         """A stochastic actor brings its own noise."""
         normal = self._rng.standard_normal(means.shape)
         if log_deviations is None:
+            if (before := self._noise.get(means.shape)) is not None:
+                kept = self._settings.persistence
+                normal = kept * before + (1 - kept**2) ** 0.5 * normal
+            self._noise[means.shape] = normal
             noisy = (np.tanh(means) + self._settings.noise * normal).clip(-1, 1)
         else:
             noisy = np.tanh(means + np.exp(log_deviations) * normal)

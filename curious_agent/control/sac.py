@@ -18,7 +18,12 @@ class SAC(ActorCritic):
     outputs_per_action = 2
 
     def targets(
-        self, rewards: Tensor, discounts: Tensor, next_inputs: Tensor, rng: np.random.Generator
+        self,
+        rewards: Tensor,
+        discounts: Tensor,
+        floors: Tensor,
+        next_inputs: Tensor,
+        rng: np.random.Generator,
     ) -> Tensor:
         means, logs = self.actor.forward(next_inputs).chunk(2, dim=1)
         logs, normal = logs.clamp(*LOG_DEVIATIONS), normal_like(means, rng)

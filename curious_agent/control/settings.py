@@ -8,13 +8,15 @@ from curious_agent.settings import Settings, Share
 
 
 class ExplorationSettings(Settings):
-    noise: float = Field(default=0.2, ge=0, le=10)
+    noise: float = Field(default=0.3, ge=0, le=10)
     """Standard deviation of the noise on each action."""
+    persistence: Share = 0.6
+    """Correlation of that noise from one action to the next."""
     random_actions: Share = 0.1
     """Share of actions that are drawn uniformly instead."""
-    guidance: Share = 0.6
+    guidance: Share = 0.85
     """Share of steps that follow the plan's current sub-goal; the others pursue the final goal."""
-    hand_over: float = Field(default=0.6, gt=0, le=100)
+    hand_over: float = Field(default=0.4, gt=0, le=100)
     """A sub-goal is done within this multiple of its module's tolerance."""
 
 
@@ -31,6 +33,10 @@ class ReplaySettings(Settings):
     """Share of a module's samples that come from episodes in which its outcome moved."""
     moved_steps: Share = 0
     """Share of the samples from such an episode that come from after it began to move."""
+    floors: bool = True
+    """With a later outcome as the goal, a clipped target is at least what the episode earned."""
+    mirror: bool = True
+    """Where the scene has a `mirror`, half of the samples are mirror images."""
 
 
 class LearnerSettings(Settings):
@@ -42,15 +48,19 @@ class LearnerSettings(Settings):
     """Targets take the lowest of their values."""
     layers: int = Field(default=3, ge=1, le=16)
     """Hidden layers of the actor and of the critic."""
-    width: int = Field(default=128, ge=1, le=4096)
+    width: int = Field(default=96, ge=1, le=4096)
     """Units in each hidden layer."""
     offset_weight: float = Field(default=0.5, ge=0, le=10)
     """In their input, of the offsets in tolerances from the module's outcome to the others."""
-    learning_rate: float = Field(default=1e-3, gt=0, le=1e30)
-    """Adam's step size."""
+    optimiser: Literal["soap", "adam"] = "soap"
+    """`soap` is Adam along the principal axes of each layer's gradients."""
+    learning_rate: float = Field(default=2e-3, gt=0, le=1e30)
+    """Its step size."""
+    weight_decay: float = Field(default=0.02, ge=0, le=10)
+    """Each update shrinks the weights by this times the learning rate."""
     discount: float = Field(default=0.95, gt=0, lt=1)
     """Per action. Unless it is given, it is 1 - 2.5 / the actions in an episode, at least 0.9."""
-    batch_size: int = Field(default=256, ge=1, le=16_384)
+    batch_size: int = Field(default=128, ge=1, le=16_384)
     """Samples in an update."""
     updates_per_action: float = Field(default=0.125, gt=0, le=100)
     """Critic updates for each action played, however long it is held."""

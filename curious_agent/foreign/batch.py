@@ -17,7 +17,7 @@ from curious_agent.settings import Values
 class ForeignBatch:
     """Module 0 is the environment's own goal. A world whose episode has ended stands still."""
 
-    hints = ()
+    hints, mirror = (), None
 
     def __init__(self, id: str, arguments: Values, survey: Survey, count: int) -> None:
         self._envs = [ForeignEnv(id, arguments, survey.episode_steps) for _ in range(count)]

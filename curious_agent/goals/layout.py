@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from curious_agent.goals.arrays import Floats, Ints
+from curious_agent.goals.mirror import Mirror
 
 GRIPPER = "gripper"
 DISTRACTOR = "distractor_"
@@ -82,6 +83,24 @@ class ArmLayout:
             *(f"{finger} velocity" for finger in fingers),
             *of(self.markers, "position"),
         ]
+
+    def mirror(self, y: float) -> Mirror:
+        """In the upright plane at `y`, m. The fingers change places."""
+        swapped = {"right": "left", "left": "right"}
+        words = [label.partition(" ") for label in self.labels]
+        images = [
+            f"{swapped[a]} {b}" if b.startswith("finger") else f"{a} {b}" for a, _, b in words
+        ]
+        turns = [label.split()[1] in ("angle", "angular") for label in self.labels]
+        along_y = [label.endswith(" y") for label in self.labels]
+        shifts = np.zeros(self.size, np.float32)
+        shifts[self.positions[:, 1]] = 2 * y
+        return Mirror(
+            order=np.array([self.labels.index(image) for image in images]),
+            signs=np.where(np.not_equal(turns, along_y), -1, 1).astype(np.float32),
+            shifts=shifts,
+            action_signs=np.array([1, -1, 1, 1], np.float32),
+        )
 
     def observation(self, tracked: Tracked) -> Floats:
         """(W, size). Velocities are given per control step."""

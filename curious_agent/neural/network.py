@@ -13,7 +13,6 @@ from torch import Tensor
 from curious_agent.goals.arrays import Arrays
 from curious_agent.neural.devices import CPU
 
-ADAM_DECAYS = (0.9, 0.999)
 ADAM_EPSILON = 1e-8
 
 
@@ -44,6 +43,7 @@ class Network(FlatParameters):
     ) -> None:
         self._sizes, self._precision = sizes, precision
         layers = [rng.uniform(-1, 1, (i + 1) * o) / i**0.5 for i, o in pairwise(sizes)]
+        self._lengths = [len(layer) for layer in layers]
         super().__init__(torch.from_numpy(np.concatenate(layers)).float().to(device))
         self._low = self.parameters.to(precision, copy=True)
         self._gradient = torch.zeros_like(self.parameters)
@@ -51,12 +51,14 @@ class Network(FlatParameters):
         self._layers = self.split(self._low)[:-1] + self.split(self.parameters)[-1:]
         self._gradients = self.split(self._low_gradient)
 
+    def matrices(self, flat: Tensor) -> list[Tensor]:
+        """Each layer's weight (inputs, outputs) with its bias as a last row, as views of `flat`."""
+        blocks = flat.split_with_sizes(self._lengths)
+        return [block.view(-1, size) for block, size in zip(blocks, self._sizes[1:], strict=True)]
+
     def split(self, flat: Tensor) -> list[tuple[Tensor, Tensor]]:
-        """Each layer's weight (inputs, outputs) and bias, as views of `flat`."""
-        shapes = [(inputs + 1, outputs) for inputs, outputs in pairwise(self._sizes)]
-        blocks = flat.split([rows * columns for rows, columns in shapes])
-        matrices = [block.view(shape) for block, shape in zip(blocks, shapes, strict=True)]
-        return [(matrix[:-1], matrix[-1]) for matrix in matrices]
+        """The same, as pairs of weight and bias."""
+        return [(matrix[:-1], matrix[-1]) for matrix in self.matrices(flat)]
 
     def refresh(self) -> None:
         self._low.copy_(self.parameters)
@@ -114,6 +116,8 @@ class Network(FlatParameters):
 
 
 class Adam:
+    decays = (0.9, 0.999)
+
     def __init__(self, network: FlatParameters, learning_rate: float) -> None:
         self._network, self._learning_rate = network, learning_rate
         self._moments = network.parameters.new_zeros(2, len(network.parameters))
@@ -121,15 +125,18 @@ class Adam:
         self._steps = 0
 
     def step(self, gradient: Tensor) -> None:
+        self._network.parameters.add_(self._change(gradient))
+        self._network.refresh()
+
+    def _change(self, gradient: Tensor) -> Tensor:
         self._steps += 1
-        first, second = ADAM_DECAYS
+        first, second = self.decays
         self._mean.lerp_(gradient, 1 - first)
         self._square.lerp_(gradient.square(), 1 - second)
         correction = (1 - second**self._steps) ** 0.5
         rate = self._learning_rate * correction / (1 - first**self._steps)
         spread = self._square.sqrt().add_(ADAM_EPSILON * correction)
-        self._network.parameters.addcdiv_(self._mean, spread, value=-rate)
-        self._network.refresh()
+        return torch.div(self._mean, spread).mul_(-rate)
 
     def state(self) -> Arrays:
         return {"moments": self._moments.cpu().numpy(), "steps": np.array(self._steps)}

@@ -6,7 +6,6 @@ from curious_agent.control.all_goals import AllGoalsLearner
 from curious_agent.control.hiro import HiroLearner
 from curious_agent.control.learner import Learner
 from curious_agent.goals.arrays import Arrays
-from curious_agent.goals.modules import Judge
 from curious_agent.motivation.anchored import AnchoredSubGoals
 from curious_agent.motivation.interest import (
     BanditInterest,
@@ -25,6 +24,7 @@ from curious_agent.motivation.surprise import Surprise
 from curious_agent.motivation.timing import TimingPlanner
 from curious_agent.neural.devices import choose_device
 from curious_agent.runs.briefing import Briefing
+from curious_agent.runs.world import World
 from curious_agent.settings import own_class
 
 INTERESTS: dict[str, Callable[[int, SelectorSettings], Interest]] = {
@@ -39,12 +39,14 @@ def interest_class(rule: str) -> Callable[[int, SelectorSettings], Interest]:
     return INTERESTS.get(rule) or own_class(rule, ProportionalInterest)
 
 
-def make_learner(run: Briefing, judge: Judge) -> Learner:
+def make_learner(run: Briefing, world: World) -> Learner:
     config = run.config
     flat = AllGoalsLearner if config.learner.networks == "all-goals" else Learner
     kind = HiroLearner if config.learner.algorithm == "hiro" else flat
     device = choose_device(config.device)
-    return kind(run.spec, config.learner, config.replay, config.seed, judge, device)
+    return kind(
+        run.spec, config.learner, config.replay, config.seed, world.judge, world.mirror, device
+    )
 
 
 def make_selector(run: Briefing, state: Arrays) -> Selector:

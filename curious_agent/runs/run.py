@@ -68,7 +68,7 @@ class Run(Course):
             round=self.round,
             mode=mode,
         )
-        self._learner = make_learner(self.briefing, world.judge)
+        self._learner = make_learner(self.briefing, world)
         if saved:
             self._learner.restore(section("learner", arrays))
         elif inherited:

@@ -8,6 +8,7 @@ import numpy as np
 from pydantic import BaseModel
 
 from curious_agent.goals.arrays import Floats, Ints
+from curious_agent.goals.mirror import Mirror
 from curious_agent.goals.modules import Hint, Judge, WorldSpec
 from curious_agent.goals.rounds import States, random_stream
 from curious_agent.runs.config import SceneSettings
@@ -32,6 +33,7 @@ class World:
         actions = math.ceil(envs.world_spec.episode_steps / hold)
         self.spec: WorldSpec = replace(envs.world_spec, episode_steps=actions, hold=hold)
         self.hints: tuple[Hint, ...] = envs.hints
+        self.mirror: Mirror | None = envs.mirror
         self.count: int = envs.num_envs
         self.judge: Judge = envs.is_met if self.spec.foreign else self.spec.is_met
         self.trained_steps = 0

@@ -9,6 +9,7 @@ objects:
     start: &near {x: [1.192, 1.492], y: [0.599, 0.899]}
   cube_b: *cube
 spacing: 0.1
+mirror: true
 
 modules:
   reach:

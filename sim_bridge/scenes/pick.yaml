@@ -10,6 +10,7 @@ objects:
     mass: 2
     start: &near {x: [1.192, 1.492], y: [0.599, 0.899]}
 spacing: 0.1
+mirror: true
 
 modules:
   reach:

@@ -50,7 +50,7 @@ def test_the_other_algorithms_really_learn_to_move(tmp_path, agent):
 class Shuffled(gymnasium.vector.VectorWrapper):
     """The same world with its modules and observation in another order, no names and no hints."""
 
-    hints = ()
+    hints, mirror = (), None
 
     def __init__(self, envs):
         super().__init__(envs)

@@ -91,7 +91,7 @@ def test_a_run_on_a_larger_scene_starts_with_the_earlier_actions(tmp_path, unbro
 
 
 def test_a_run_of_another_shape_is_refused_as_a_start(tmp_path, unbroken):
-    with pytest.raises(CuriousError, match=r"learner\.width is 32 there, and 128 here"):
+    with pytest.raises(CuriousError, match=r"learner\.width is 32 there, and 96 here"):
         curious_agent.train("hook", init=unbroken, out=tmp_path / "run")
     assert not list(tmp_path.iterdir())
 

@@ -90,10 +90,10 @@ def test_a_mistake_in_the_file_is_named(tmp_path, keys, message):
 
 def test_locally_a_killed_trial_is_retried_and_a_failed_one_holds_up_no_other(tmp_path, unbroken):
     settings = SMALL | {"stop": {"steps": 6000}, "checkpoint_seconds": 0.2}
-    grid = {"learner.learning_rate": [1e30, 0.001]}
+    grid = {"learner.learning_rate": [1e30, 0.002]}
     command = ["sweep", sweep_file(tmp_path, worlds="hook", settings=settings, grid=grid)]
     command += ["--out", tmp_path / "out", "--jobs", 1]
-    good = tmp_path / "out/hook/default/learner.learning_rate=0.001/seed-0"
+    good = tmp_path / "out/hook/default/learner.learning_rate=0.002/seed-0"
     with started(COMMAND, *command) as process:
         wait_until(lambda: metrics(good), process)
         children = process.children(recursive=True)
@@ -106,7 +106,7 @@ def test_locally_a_killed_trial_is_retried_and_a_failed_one_holds_up_no_other(tm
     assert policy_bytes(good) == policy_bytes(unbroken) and metrics(good) == metrics(unbroken)
     wait_until(lambda: all(not c.is_running() or c.status() == "zombie" for c in children))
 
-    sweep_file(tmp_path, worlds="hook", settings=settings, grid={"learner.learning_rate": [0.001]})
+    sweep_file(tmp_path, worlds="hook", settings=settings, grid={"learner.learning_rate": [0.002]})
     assert run(*command).stdout.startswith("0 of 1 runs to do")
 
 

@@ -9,7 +9,7 @@ import torch
 from curious_agent import CuriousError
 from curious_agent.control.actors import Experts
 from curious_agent.control.ddpg import DDPG
-from curious_agent.control.encoder import encode, input_size
+from curious_agent.control.encoder import Encoder, input_size
 from curious_agent.control.policy import Policy
 from curious_agent.control.rollout import Rollout
 from curious_agent.control.settings import ExplorationSettings, LearnerSettings
@@ -32,7 +32,7 @@ def test_the_normaliser_pools_its_batches_and_floors_the_deviation():
 
 def test_only_the_active_slot_is_filled():
     observations = np.array([[3, 1, 4, 5]] * 2)
-    inputs = encode(SPEC, SCALES, observations, np.array([0, 1]), np.array([[3.2, 0.6], [4.4, 4]]))
+    inputs = Encoder(SPEC, SCALES, np.array([0, 1]))(observations, np.array([[3.2, 0.6], [4.4, 4]]))
     state, nothing = [0.2, 0, 0.1, 5], [0, 0]  # The 5 is clipped from 6.
     hand, puck = [0.22, -0.04, 1, -2, 1], [0.12, 4, 1, -2.5, 1]
     assert inputs[0] == pytest.approx([*state, 1, -2, *nothing, 0, 0, 5, 5, *hand, *[0] * 5])
@@ -41,7 +41,7 @@ def test_only_the_active_slot_is_filled():
 
 
 def test_an_outcome_one_tolerance_away_is_nearby():
-    inputs = encode(SPEC, SCALES, np.array([[3, 1, 3.1, 1]]), np.array([0]), np.zeros((1, 2)))
+    inputs = Encoder(SPEC, SCALES, np.array([0]))(np.array([[3, 1, 3.1, 1]]), np.zeros((1, 2)))
     assert inputs[0, 6:8] == pytest.approx([4 * np.exp(-1 / 2.5**2), 0])
 
 
@@ -57,7 +57,7 @@ def policy(ddpg):
 
 def test_the_policy_is_the_actor_for_one_observation_or_a_batch(ddpg, policy):
     observations, goals = np.split(np.random.default_rng(1).normal(size=(3, 6)), [4], axis=1)
-    inputs = encode(SPEC, SCALES, observations, np.ones(3, int), goals)
+    inputs = Encoder(SPEC, SCALES, np.ones(3, int))(observations, goals)
     expected = ddpg.actor.forward(torch.from_numpy(inputs)).tanh().numpy()
     assert policy.act(observations, "puck", goals) == pytest.approx(expected, abs=1e-5)
     assert policy.act(observations, "puck", goals[1])[1] == pytest.approx(expected[1], abs=1e-5)
@@ -134,6 +134,13 @@ def test_the_shares_of_guided_and_random_steps():
     assert played.actions.any(axis=2).mean() == pytest.approx(0.2, abs=0.03)
     _, played = roll(APART, worlds=1000, noise=0.2, random_actions=0)
     assert played.actions.std() == pytest.approx(0.2, abs=0.01)
+
+
+def test_noise_keeps_its_size_and_persists_from_step_to_step():
+    settings = {"noise": 0.1, "persistence": 0.6, "random_actions": 0}
+    noise = roll([[0, 0, 1, 2]] * 6, worlds=5000, **settings)[1].actions[..., 0]
+    assert noise.std(axis=0) == pytest.approx(0.1, abs=0.005)
+    assert np.corrcoef(noise.T)[0, :3] == pytest.approx([1, 0.6, 0.36], abs=0.04)
 
 
 def test_a_self_evaluation_has_no_noise():

@@ -55,13 +55,14 @@ def test_ddpgs_gradients_are_those_of_its_losses(precision, tolerance):
 
 
 @pytest.mark.parametrize(
-    ("future", "expected"), [(-2, [-2.8, -1.8]), (-50, [-10, -10]), (0.5, [-0.55, 0])]
+    ("future", "expected"), [(-2, [-2.8, -1.5]), (-50, [-10, -1.5]), (0.5, [-0.55, 0])]
 )
-def test_ddpgs_targets_take_the_lower_critic_and_are_clipped(future, expected):
+def test_ddpgs_targets_take_the_lower_critic_and_lie_between_their_floors_and_0(future, expected):
     ddpg = small(DDPG, discount=0.9, critics=2)
     expect(ddpg.target_critics[0], 1)
     expect(ddpg.target_critics[1], future)
-    targets = ddpg.targets(torch.tensor([[-1.0], [0]]), torch.tensor(0.9), torch.ones(2, 5), rng())
+    rewards, floors = torch.tensor([[[-1.0], [0]], [[-10], [-1.5]]])
+    targets = ddpg.targets(rewards, torch.tensor(0.9), floors, torch.ones(2, 5), rng())
     assert targets.ravel().tolist() == pytest.approx(expected)
 
 
@@ -81,19 +82,21 @@ def test_sacs_gradient_and_targets():
     loss = (0.03 * densities - value(sac, inputs, actions)).mean()
     assert_gradient(sac.actor_gradient(inputs, None, rng()), loss, leaf)
     expect(sac.target_critics[0], 7)
-    targets = sac.targets(torch.tensor(2.0), torch.tensor(0.5), inputs, rng())
+    targets = sac.targets(torch.tensor(2.0), torch.tensor(0.5), None, inputs, rng())
     torch.testing.assert_close(targets, 2 + 0.5 * (7 - 0.03 * densities))
 
 
 def batch(reward, terminal=False):
     ones = np.ones((8, 5), np.float32)
     rewards, flags = np.full(8, reward, np.float32), np.full(8, terminal)
-    return Batch(ones, ones[:, :2], rewards, ones, flags, flags)
+    return Batch(ones, ones[:, :2], rewards, ones, flags, flags, np.full(8, -20))
 
 
 @pytest.mark.parametrize(("terminal", "expected"), [(False, -2), (True, -1)])
 def test_only_a_terminal_step_does_not_bootstrap(terminal, expected):
-    ddpg = small(DDPG, discount=0.5, learning_rate=0.01, action_penalty=0, rest_penalty=0)
+    ddpg = small(
+        DDPG, discount=0.5, learning_rate=0.01, weight_decay=0, action_penalty=0, rest_penalty=0
+    )
     expect(ddpg.critics[0], 0)  # Only the bias can learn now.
     for _ in range(600):
         ddpg.train(batch(-1, terminal), rng())

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from curious_agent.control.replay import Replay
 from curious_agent.control.settings import ReplaySettings
+from curious_agent.goals.mirror import Mirror
 from tests.toys import SPEC, episodes
 
 EVEN = np.array([0.5, 0.5])
@@ -22,8 +23,8 @@ def labelled(numbers, puck_speed=1):
     )
 
 
-def sample(added, odds=EVEN, spec=SPEC, curiosity=0, **settings):
-    replay = Replay(spec, ReplaySettings(**settings), 2)
+def sample(added, odds=EVEN, spec=SPEC, curiosity=0, image=None, **settings):
+    replay = Replay(spec, ReplaySettings(**settings), 2, mirror=image)
     for each in added:
         replay.store(each, np.full(each.pursued.shape, curiosity))
     rng = np.random.default_rng(0)
@@ -45,6 +46,33 @@ def test_goals_come_from_later_in_the_episode_and_rewards_follow_them():
     assert not ahead[:, 0].any() and set(ahead[:, 1]) == {1, 2, 3, 4, 5}
     assert np.array_equal(drawn.rewards[hindsight], np.where(ahead[:, 1] == 1, 0, -1))
     assert (drawn.rewards[~hindsight] == -1).all()
+
+
+def test_a_later_outcome_comes_with_the_wait_for_it():
+    drawn = sample([labelled([0])], [1, 0])
+    ahead = np.where(
+        drawn.goals[:, 0] == -9, np.inf, (drawn.goals - drawn.next_observations[:, :2])[:, 1]
+    )
+    assert np.array_equal(drawn.waits, ahead) and set(ahead) == {0, 1, 2, 3, 4, np.inf}
+    for settings in ({"floors": False}, {"played_goals": 1}):
+        assert np.isinf(sample([labelled([0])], **settings).waits).all()
+
+
+def test_no_wait_is_known_for_a_goal_that_the_hand_was_never_clear_of():
+    hand, puck = SPEC.modules
+    spec = replace(SPEC, modules=(hand, replace(puck, hand=hand.coordinates, clearance=1)))
+    drawn = sample([labelled([0])], spec=spec, future_goals=1)
+    assert np.array_equal(np.isinf(drawn.waits), drawn.modules == 1)
+
+
+def test_every_other_sample_is_a_whole_mirror_image():
+    signs = np.float32([1, -1, 1, -1])
+    image = Mirror(np.arange(4), signs, np.float32([0, 50, 0, 50]), signs[:2])
+    plain, mixed = (sample([labelled([0, 1], 2)], image=image, mirror=on) for on in (False, True))
+    for name, expected in vars(plain).items():
+        if expected.ndim == 2:
+            expected[::2, 1::2] = 50 * (name != "actions") - expected[::2, 1::2]
+        assert np.array_equal(getattr(mixed, name), expected)
 
 
 def test_modules_are_substituted_by_the_odds_with_their_own_outcomes():
@@ -100,6 +128,16 @@ def test_an_offered_goal_is_the_one_of_its_step():
     played.goals[0, :, :, 0] = np.arange(6)[:, None]
     drawn = sample([played], future_goals=0)
     assert np.array_equal(drawn.goals[:, 0], drawn.observations[:, 1])
+
+
+@pytest.mark.parametrize(("bounds", "drift"), [((), 3), (((-1, 1), (-1, 1)), 0)])
+def test_any_goal_is_carried_along_like_the_offered_one_but_in_a_foreign_world(bounds, drift):
+    played = labelled([0])
+    played.goals[0, :, :, 0] = 3 * np.arange(6)[:, None]
+    drawn = sample([played], [1, 0], replace(SPEC, bounds=bounds), future_goals=1)
+    assert np.array_equal(drawn.next_goals, drawn.goals + np.array([drift, 0]))
+    assert np.array_equal(drawn.next_goals[:, 0], -drift * drawn.waits)  # It ends up at x = 0.
+    assert np.array_equal(drawn.met, drawn.waits == 0)
 
 
 @pytest.mark.parametrize("hindsight", [True, False])
