@@ -50,9 +50,11 @@ test-slow: .venv/.tools ros
 test-install:
 	PYTHON=$(PYTHON) tests/install.sh
 
-bench: .venv/.tools ros
+# Results are kept for each commit, so a stopped benchmark goes on where it was.
+bench: .venv/.tools .venv/.peers ros
 	$(PIP) opencv-python-headless  # For the Atari wrappers of Stable-Baselines3.
-	$(SOURCED) .venv/bin/python -m benchmarks.targets
+	$(SOURCED) .venv/bin/python -m benchmarks.targets $(PARTS) \
+		--folder runs/bench-$$(git describe --always --dirty)
 
 docs: .venv/.library
 	.venv/bin/python docs/settings.py
@@ -74,6 +76,11 @@ demo-policy: .venv/.library
 
 .venv/.tools: .venv/.library
 	$(PIP) --editable '.[atari,dev,maze]'
+	@touch $@
+
+.venv/.peers: .venv/.library benchmarks/peers.txt
+	$(PYTHON) -m venv .venv/peers
+	.venv/peers/bin/pip install --quiet --disable-pip-version-check --requirement benchmarks/peers.txt
 	@touch $@
 
 .venv/.colcon: .venv/.library

@@ -14,6 +14,12 @@ from curious_agent.runs.metrics import Row
 from sim_bridge.scene_file import BUILT_IN
 
 UNIFORM = "--set selector.uniform_share=1"
+ABLATIONS = (
+    "learner.optimiser=adam",
+    "replay.floors=false",
+    "replay.mirror=false",
+    "exploration.persistence=0",
+)
 
 
 def hook(folder: Path, seeds: Seeds) -> None:
@@ -24,9 +30,9 @@ def hook(folder: Path, seeds: Seeds) -> None:
         for substep in (0.005, 0.002):
             success = curious_agent.evaluate(embedded[-1].folder, episodes=500, substep=substep)
             click.echo(f"  500 fresh episodes at a substep of {substep} s: {success}")
-    _say_medians("train hook", embedded, "120 s, 300k")
+    _say_medians("train hook", embedded, "60 s, 150k")
     ratio = medians(in_graph)[0] / medians(embedded)[0]
-    click.echo(f"stack hook: {ratio:.2f} times as long (target: 1.5)")
+    click.echo(f"stack hook: {ratio:.2f} times as long (target: 1.2)")
 
 
 def arena(folder: Path, seeds: Seeds) -> None:
@@ -34,12 +40,25 @@ def arena(folder: Path, seeds: Seeds) -> None:
     for seed in seeds:
         trials.append(trial(folder, "train arena", seed))
         click.echo(f"  tasks wasted on random: {_wasted(trials[-1].rows):.1%} (target: under 15%)")
-    _say_medians("train arena", trials, "150 s, 600k")
+    _say_medians("train arena", trials, "60 s, 300k")
 
 
 def cubes(folder: Path, seeds: Seeds) -> None:
     trials = [trial(folder, "train cubes", seed) for seed in seeds]
-    _say_medians("train cubes", trials, "240 s, 600k")
+    _say_medians("train cubes", trials, "120 s, 300k")
+
+
+def frugal(folder: Path, seeds: Seeds) -> None:
+    trials = [trial(folder, "train pick --agent frugal", seed) for seed in seeds]
+    _say_medians("train pick --agent frugal", trials, "70k")
+
+
+def ablations(folder: Path, seeds: Seeds) -> None:
+    """Success on `pick` after about as many steps as the default agent needs."""
+    command = "train pick --steps 80000 --set evaluation.every=80000 --set evaluation.episodes=200"
+    for flags in ("", *(f"--set {setting}" for setting in ABLATIONS)):
+        rates = [trial(folder, f"{command} {flags}", s).rows[-1]["success"]["pick"] for s in seeds]
+        click.echo(f"{flags or 'the default'}: median {median(rates)} of {rates}")
 
 
 def distractors(folder: Path, seeds: Seeds) -> None:

@@ -1,139 +1,93 @@
-"""`explore` beside Stable-Baselines3, in turn, in one process."""
+"""`train` beside Stable-Baselines3 and SBX with HER, in turn. They have their own environment."""
 
-import time
-from collections.abc import Callable
-from importlib import import_module
-from importlib.util import find_spec
+import json
+import subprocess
+import sys
 from pathlib import Path
-from statistics import fmean, median
-from types import SimpleNamespace
+from statistics import median
 from typing import Any
 
 import click
-import numpy as np
 
 import curious_agent
-from benchmarks.trial import Seeds, trial
-from curious_agent.runs.explore_config import ExploreConfig, resolve_exploring
+from benchmarks import inner
+from benchmarks.trial import Seeds, kept, medians, trial
+from curious_agent.control.settings import LearnerSettings
+from curious_agent.settings import Values
 
-GAME, ROUNDS = "ALE/SpaceInvaders-v5", 6
-SOLVED, MOST_STEPS = {"CartPole-v1": 475, "Pendulum-v1": -200}, 100_000
-
-
-def atari(folder: Path, seeds: Seeds) -> None:
-    """Steps a second over whole rounds, after the first."""
-    config = resolve_exploring({"world": GAME}, pictures=True)
-    # The peer goes first, since `explore` changes how the process keeps its memory.
-    peer = {"extrinsic": _their_speed(config, False), "bayesian": _their_speed(config, True)}
-    for reward, theirs in peer.items():
-        ours = _our_speed(folder, config, reward)
-        click.echo(
-            f"{reward}: {ours:.0f} steps/s, {ours / theirs:.1f} times {theirs:.0f} (target: 2)"
-        )
-    memory = trial(folder, f"explore {GAME} --steps 10240", seeds[0]).memory
-    click.echo(f"atari: a peak of {max(used for _, used in memory):.0f} MB (target: 2,000)")
+PYTHON = Path(sys.prefix) / "peers/bin/python"
+STOCK, EASIER = "FetchPickAndPlace-v4", "FetchPush-v4"
+TARGET, CAP, TRY = 0.9, 1800, 240
+"""A success rate, then seconds for a peer's run and for each of its candidates."""
+ZOO = {"gamma": 0.95, "tau": 0.05, "learning_rate": 1e-3, "batch_size": 256}
+"""RL Zoo's for the Fetch tasks, but for the batch. With its 3 x 512 units, a CPU is too slow."""
+CANDIDATES = {
+    "stable_baselines3": [("DDPG", 128, 50), ("TD3", 64, 100), ("SAC", 64, 50)],
+    "sbx": [("SAC", 128, 50), ("SAC", 64, 200), ("TQC", 128, 50)],
+}
+"""Algorithm, width of three layers, and updates for every 200 steps."""
 
 
-def classics(folder: Path, seeds: Seeds) -> None:
-    """Steps until the last 20 training episodes have the score that counts as solved."""
-    for world, target in SOLVED.items():
-        config = resolve_exploring({"world": world, "reward": "extrinsic"})
-        command = f"explore {world} --reward extrinsic --target {target} --steps {MOST_STEPS}"
-        results = {
-            "ours": [trial(folder, command, seed).steps for seed in seeds],
-            "theirs, with our settings": [_their_steps(config, seed, True) for seed in seeds],
-            "theirs, with its own": [_their_steps(config, seed, False) for seed in seeds],
-        }
-        for name, steps in results.items():
-            click.echo(f"{world}, {name}: median {median(steps):,} of {steps}")
-
-
-def _our_speed(folder: Path, config: ExploreConfig, reward: str) -> float:
-    statuses: list[Any] = []
-    out, steps = folder / f"atari-{time.time_ns()}", ROUNDS * config.worlds * config.ppo.steps
-    curious_agent.explore(GAME, reward=reward, out=out, steps=steps, watch=statuses.append)
-    first, last = statuses[1], statuses[-1]
-    return float((last.steps - first.steps) / (last.seconds - first.seconds))
-
-
-def _their_speed(config: ExploreConfig, curious: bool) -> float:
-    """With its own Atari wrappers, in one process and in several, whichever is quicker."""
-    from stable_baselines3.common.env_util import make_atari_env
-    from stable_baselines3.common.vec_env import DummyVecEnv, SubprocVecEnv, VecFrameStack
-
-    speeds = []
-    for kind in (DummyVecEnv, SubprocVecEnv):
-        raw = {"frameskip": 1}  # The wrapper skips.
-        envs = make_atari_env(f"ale_py:{GAME}", config.worlds, 0, env_kwargs=raw, vec_env_cls=kind)
-        model = _their_ppo("CnnPolicy", VecFrameStack(envs, 4), config, seed=0)
-        curiosity = import_module("examples.sb3_bonus").Curiosity(_icm(model)) if curious else None
-        steps = config.worlds * config.ppo.steps
-        model.learn(steps, curiosity)
-        start = time.monotonic()
-        model.learn((ROUNDS - 1) * steps, curiosity, reset_num_timesteps=False)
-        speeds.append((ROUNDS - 1) * steps / (time.monotonic() - start))
-        envs.close()
-    return max(speeds)
-
-
-def _icm(model: Any) -> Callable[..., Any]:
-    """RLeXplore's if it is there: `pip install --no-deps rllte-core`, and what that imports."""
-    import torch
-
-    if not find_spec("rllte"):
-        click.echo("  with our ICM, since RLeXplore is not installed")
-        return curious_agent.ICM(model.observation_space, model.action_space)
-    spaces = {"observation_space": model.observation_space, "action_space": model.action_space}
-    envs = SimpleNamespace(num_envs=model.n_envs, **spaces)
-    envs.unwrapped = envs
-    icm = import_module("rllte.xplore.reward").ICM(envs, "cpu")
-
-    def bonus(before: Any, actions: Any, after: Any) -> Any:
-        samples = {"observations": before, "actions": actions, "next_observations": after}
-        samples |= dict.fromkeys(("rewards", "terminateds", "truncateds"), np.zeros(actions.shape))
-        return icm.compute({k: torch.as_tensor(v).float() for k, v in samples.items()}).numpy()
-
-    return bonus
-
-
-def _their_steps(config: ExploreConfig, seed: int, like_ours: bool) -> int:
-    from stable_baselines3 import PPO
-    from stable_baselines3.common.env_util import make_vec_env
-    from stable_baselines3.common.vec_env import VecNormalize
-
-    from curious_agent.neural.devices import limited_threads
-
-    envs = make_vec_env(config.world, config.worlds if like_ours else 1, seed)
-    if like_ours:
-        model = _their_ppo("MlpPolicy", VecNormalize(envs, gamma=config.ppo.discount), config, seed)
-    else:
-        model = PPO("MlpPolicy", envs, seed=seed, device="cpu")
-    scores: list[float] = []
-    with limited_threads(1):
-        while model.num_timesteps < MOST_STEPS:
-            model.learn(1, reset_num_timesteps=False)  # One round.
-            scores = [episode["r"] for episode in model.ep_info_buffer][-config.window :]
-            if len(scores) == config.window and fmean(scores) >= SOLVED[config.world]:
-                break
-    return int(model.num_timesteps)
-
-
-def _their_ppo(network: str, envs: Any, config: ExploreConfig, seed: int) -> Any:
-    from stable_baselines3 import PPO
-
-    ours = config.ppo
-    return PPO(
-        network,
-        envs,
-        learning_rate=ours.learning_rate,
-        n_steps=ours.steps,
-        batch_size=ours.batch_size,
-        n_epochs=ours.epochs,
-        gamma=ours.discount,
-        gae_lambda=ours.trace,
-        clip_range=ours.clip,
-        ent_coef=ours.entropy_weight,
-        vf_coef=ours.value_weight,
-        seed=seed,
-        device="cpu",
+def peers(folder: Path, seeds: Seeds) -> None:
+    """Each peer runs the candidate that got furthest on an easier task, on another seed."""
+    runs = []
+    for library, candidates in CANDIDATES.items():
+        tries = {each: _learn(folder, library, each, EASIER, TRY, 0) for each in candidates}
+        best = max(tries, key=lambda each: (tries[each]["success"], -tries[each]["seconds"]))
+        runs.append(_learn(folder, library, best, STOCK, CAP, seeds[0]))
+    theirs = min(run["seconds"] for run in runs)
+    bound = "" if any(run["met"] for run in runs) else "over "
+    ours = medians([trial(folder, f"train {STOCK}", seed) for seed in seeds])[0]
+    click.echo(f"the learners: {ours:.0f} s, {bound}{theirs / ours:.1f} times sooner (target: 3)")
+    trials = [trial(folder, "train pick", seed) for seed in seeds]
+    rates = [curious_agent.evaluate(each.folder, env=STOCK)["pick"] for each in trials]
+    ours = medians(trials)[0]
+    click.echo(
+        f"the products: {median(rates)} in {ours:.0f} s,"
+        f" {bound}{theirs / ours:.1f} times sooner (target: 10)"
     )
+
+
+def speeds(folder: Path, seeds: Seeds) -> None:
+    """The same networks and batch, with one critic and an actor update for every second."""
+    for width, batch in ((LearnerSettings().width, LearnerSettings().batch_size), (128, 256)):
+        settings = {"width": width, "batch_size": batch}
+        ours = inner.updates_a_second(settings | {"optimiser": "adam"})
+        action = inner.seconds_an_action(folder, settings)
+        click.echo(
+            f"3 x {width}, batch {batch}: {ours:.0f} updates/s with Adam,"
+            f" {inner.updates_a_second(settings):.0f} with SOAP; an action in {1e6 * action:.0f} µs"
+        )
+        for library, target in (("stable_baselines3", 4), ("sbx", 2)):
+            network = {"net_arch": [width] * 3, "n_critics": 1}
+            model = {"library": library, "world": STOCK, "seed": 0, "algorithm": "TD3"}
+            theirs = _call("speeds", updates=200, batch_size=batch, policy_kwargs=network, **model)
+            click.echo(
+                f"  {library}: {theirs['updates']:.0f} updates/s, ours with Adam is"
+                f" {ours / theirs['updates']:.1f} times that (target: {target}); an action in"
+                f" {1e6 * theirs['action']:.0f} µs, {theirs['action'] / action:.1f} times ours"
+            )
+
+
+def _learn(
+    folder: Path, library: str, candidate: tuple[str, int, int], world: str, cap: int, seed: int
+) -> Any:
+    algorithm, width, updates = candidate
+    arguments: Values = {"library": library, "world": world, "seed": seed, "algorithm": algorithm}
+    arguments |= ZOO | {"gradient_steps": updates, "policy_kwargs": {"net_arch": [width] * 3}}
+    name = f"{library} {candidate} on {world} for {cap} s, seed {seed}"
+    result = kept(folder, name, lambda _: _call("learn", seconds=cap, target=TARGET, **arguments))[
+        1
+    ]
+    click.echo(f"{name}: {result}")
+    return result
+
+
+def _call(function: str, **arguments: Any) -> Any:
+    if not PYTHON.exists():
+        raise click.ClickException("the peers are not installed; run: make .venv/.peers")
+    command = [PYTHON, "-P", Path(__file__).with_name("peer.py"), function, json.dumps(arguments)]
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True)
+    if done.returncode:
+        raise click.ClickException(f"the peer failed:\n{done.stderr}")
+    return json.loads(done.stdout.splitlines()[-1])

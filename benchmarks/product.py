@@ -1,14 +1,13 @@
 """The commands around training: how soon they answer, and how they scale."""
 
 import json
-import subprocess
 import time
 from pathlib import Path
 from statistics import median
 
 import click
 
-from benchmarks.trial import COMMAND, Seeds, medians, trial
+from benchmarks.trial import COMMAND, Seeds, medians, seconds_of, trial
 
 LARGER_SCENE = Path(__file__).parents[1] / "examples/hook-and-puck.yaml"
 SWEPT_STEPS = 112_000
@@ -24,7 +23,7 @@ def answers(folder: Path, seeds: Seeds) -> None:
         ("demo as a GIF", 10, ["demo", "--video", folder / "demo.gif"]),
         ("report", 5, ["report", run]),
     ):
-        seconds = median(_seconds(COMMAND, *arguments) for _ in range(3))
+        seconds = median(seconds_of(COMMAND, *arguments) for _ in range(3))
         click.echo(f"{name}: {seconds:.2f} s (target: {target})")
 
 
@@ -33,9 +32,9 @@ def sweep(folder: Path, seeds: Seeds) -> None:
     grid = {"worlds": ["hook"], "seeds": seeds[:2], "settings": {"stop": {"steps": SWEPT_STEPS}}}
     (out := folder / f"sweep-{time.time_ns()}").mkdir()
     (out / "sweep.yaml").write_text(json.dumps(grid))
-    together = _seconds(COMMAND, "sweep", out / "sweep.yaml", "--out", out, "--jobs", 2)
+    together = seconds_of(COMMAND, "sweep", out / "sweep.yaml", "--out", out, "--jobs", 2)
     one_core = ["taskset", "-c", 0, COMMAND, "train", "hook", "--steps", SWEPT_STEPS]
-    apart = sum(_seconds(*one_core, "--seed", s, "--out", out / str(s)) for s in seeds[:2])
+    apart = sum(seconds_of(*one_core, "--seed", s, "--out", out / str(s)) for s in seeds[:2])
     click.echo(f"sweep: {together:.0f} s, {apart / together:.2f} times sooner (target: 1.8)")
 
 
@@ -44,9 +43,3 @@ def init(folder: Path, seeds: Seeds) -> None:
     for name, flags in {"afresh": "", "with --init": f"--init {first}"}.items():
         seconds, steps = medians([trial(folder, f"train {LARGER_SCENE} {flags}", s) for s in seeds])
         click.echo(f"{name}: {seconds:.0f} s, {steps:,.0f} steps")
-
-
-def _seconds(*command: object) -> float:
-    start = time.monotonic()
-    subprocess.run(list(map(str, command)), check=True, stdout=subprocess.DEVNULL)
-    return time.monotonic() - start

@@ -82,9 +82,7 @@ def session(*flags: object, cwd: Path | None = None) -> Iterator[Session]:
 
 def trained(folder: Path, seed: int) -> Path:
     """A run of `hook-real`, which the parts share."""
-    if not (run := folder / f"hook-real-{seed}").exists():
-        trial(folder, "train hook-real --target 0.95 --steps 2400000", seed).folder.rename(run)
-    return run
+    return trial(folder, "train hook-real --target 0.95 --steps 2400000", seed).folder
 
 
 @cache

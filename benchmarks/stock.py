@@ -19,7 +19,7 @@ PUBLISHED = {
 
 
 def pick(folder: Path, seeds: Seeds) -> None:
-    _measure(folder, seeds, "train pick --seconds 180", 0.95, env="FetchPickAndPlace-v4")
+    _measure(folder, seeds, "train pick", 0.9, env="FetchPickAndPlace-v4")
 
 
 def mazes(folder: Path, seeds: Seeds) -> None:

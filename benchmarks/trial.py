@@ -1,11 +1,17 @@
-"""One run of the real command, timed from outside."""
+"""One run of the real command, timed from outside, and kept."""
 
+import json
+import re
+import shutil
 import subprocess
 import sys
 import time
+import zlib
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from statistics import median
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import click
 import psutil
@@ -13,6 +19,7 @@ import psutil
 from curious_agent.app.milestones import task_success
 from curious_agent.runs.folder import METRICS, RunFolder
 from curious_agent.runs.metrics import Row
+from curious_agent.runs.storage import write_atomically
 
 COMMAND = Path(sys.executable).with_name("curious-agent")
 Seeds = tuple[int, ...]
@@ -40,11 +47,29 @@ class Trial(NamedTuple):
         )
 
 
+def kept(folder: Path, name: str, measure: Callable[[Path], Any]) -> tuple[Path, Any]:
+    """A place in `folder`, and what `measure` gave there. Only an unfinished one is repeated."""
+    words = re.sub(r"[^\w.=]+", "-", name)[-100:]
+    place = folder / f"{words}-{zlib.crc32(name.encode()):08x}"
+    result = place.with_name(f"{place.name}.json")
+    if not result.exists():
+        shutil.rmtree(place, ignore_errors=True)
+        write_atomically(result, json.dumps(measure(place)).encode())
+    return place, json.loads(result.read_text())
+
+
 def trial(folder: Path, command: str, seed: int) -> Trial:
-    """Run `curious-agent COMMAND` with a new run folder in `folder`, and say how it went."""
-    out = folder / str(len(list(folder.iterdir())))
+    """Run `curious-agent COMMAND` with a run folder in `folder`, and say how it went."""
+    command = f"{command} --seed {seed}"
+    out, (seconds, memory) = kept(folder, command, partial(_watched, command))
+    result = Trial(out, seconds, RunFolder(out).read_metrics(), memory)
+    click.echo(f"{command}: {result}")
+    return result
+
+
+def _watched(command: str, out: Path) -> tuple[float, list[tuple[int, float]]]:
     start, memory = time.monotonic(), []
-    arguments = [str(each) for each in (COMMAND, *command.split(), "--seed", seed, "--out", out)]
+    arguments = [str(each) for each in (COMMAND, *command.split(), "--out", out)]
     with psutil.Popen(arguments, stdout=subprocess.DEVNULL) as process:
         while process.poll() is None:
             rows = RunFolder(out).read_metrics() if (out / METRICS).exists() else []
@@ -52,9 +77,13 @@ def trial(folder: Path, command: str, seed: int) -> Trial:
             time.sleep(0.1)
     if process.returncode:
         raise click.ClickException(f"{' '.join(arguments)} failed")
-    result = Trial(out, time.monotonic() - start, RunFolder(out).read_metrics(), memory)
-    click.echo(f"{command}, seed {seed}: {result}")
-    return result
+    return time.monotonic() - start, memory
+
+
+def seconds_of(*command: object) -> float:
+    start = time.monotonic()
+    subprocess.run(list(map(str, command)), check=True, stdout=subprocess.DEVNULL)
+    return time.monotonic() - start
 
 
 def medians(trials: list[Trial]) -> tuple[float, float]:
