@@ -79,10 +79,8 @@ class Learner(Composite):
         self._experts[modules[0] % len(self._experts)].train(batch, rng)
 
     def _encoded(self, drawn: Transitions) -> Batch:
-        encode, discount = (
-            Encoder(self._spec, self._scales(), drawn.modules),
-            self._settings.discount,
-        )
+        encode = Encoder(self._spec, self._scales(), drawn.modules)
+        discount = self._settings.discount
         before = encode(drawn.observations, drawn.goals)
         after = encode(drawn.next_observations, drawn.next_goals)
         # A lost episode keeps its last reward for ever, so that losing is no way out of the -1s.

@@ -85,7 +85,8 @@ class Replay(Ring):
         if settings.hindsight:
             episodes, steps, goals, waits = self._in_hindsight(rng, modules)
         else:
-            (episodes, steps, goals), waits = self.as_played(rng, modules), never(len(modules))
+            episodes, steps, goals = self.as_played(rng, modules)
+            waits = _unknown_waits(len(modules))
         if settings.played_goals:
             kept = rng.random(len(modules)) < settings.played_goals
             modules = np.where(kept, self["pursued"][episodes, steps], modules)
@@ -105,7 +106,7 @@ class Replay(Ring):
         rewards = spec.reward(spec.outcome(after, modules), moved, met, terminal)
         rewards += self["curiosity"][episodes, steps]
         fatal = self["lost"][episodes] & (steps + 1 == self["lengths"][episodes])
-        actions, waits = self._at("actions", episodes, steps), never(len(steps))
+        actions, waits = self._at("actions", episodes, steps), _unknown_waits(len(steps))
         return Transitions(
             before, actions, after, modules, goals, moved, rewards, met, terminal, fatal, waits
         )
@@ -162,5 +163,5 @@ class Replay(Ring):
         return column.reshape(-1, column.shape[-1]).take(rows, axis=0)
 
 
-def never(count: int) -> Floats:
+def _unknown_waits(count: int) -> Floats:
     return np.full(count, np.inf)
