@@ -45,9 +45,9 @@ class Network(FlatParameters):
         layers = [rng.uniform(-1, 1, (i + 1) * o) / i**0.5 for i, o in pairwise(sizes)]
         self._lengths = [len(layer) for layer in layers]
         super().__init__(torch.from_numpy(np.concatenate(layers)).float().to(device))
-        self._low = self.parameters.to(precision, copy=True)
         self._gradient = torch.zeros_like(self.parameters)
-        self._low_gradient = torch.zeros_like(self._low)
+        # In float32 these are the tensors themselves, and copying to or from them costs nothing.
+        self._low, self._low_gradient = self.parameters.to(precision), self._gradient.to(precision)
         self._layers = self.split(self._low)[:-1] + self.split(self.parameters)[-1:]
         self._gradients = self.split(self._low_gradient)
 

@@ -112,3 +112,11 @@ def test_a_wrong_early_edge_is_corrected(kind):
         lucky = kind == "timing" and episode == 0
         planner.observe(play([HAND, BALL] if lucky else planner.plan(BALL, rng)), ABLE)
     assert best_plan(planner.graph(), BALL) == [HAND, BALL]
+
+
+def test_a_success_that_only_a_foreign_world_saw_is_timed_at_the_end():
+    unmet = history((HAND,))
+    episodes = replace(unmet.episodes, succeeded=np.array([True]))
+    reported = replace(unmet, spec=replace(LINE, bounds=((-1, 1),)), episodes=episodes)
+    assert not reported.met.any()
+    assert list(reported.legs()) == [Leg(0, HAND, None, 0, 10)]
