@@ -17,6 +17,7 @@ UNIFORM = "--set selector.uniform_share=1"
 ABLATIONS = (
     "learner.optimiser=adam",
     "replay.floors=false",
+    "replay.margin=0",
     "replay.mirror=false",
     "exploration.persistence=0",
 )

@@ -51,10 +51,10 @@ class ActorCritic(Composite):
         self.target_critics = [critic.copy() for critic in self.critics]
         self.target_actor, self.average_actor = self.actor.copy(), self.actor.copy()
         most_axes = MOST_AXES if settings.optimiser == "soap" else 0
-        self._actor_adam, *self._critic_adams = (
-            Soap(each, settings.learning_rate, settings.weight_decay, most_axes)
-            for each in (self.actor, *self.critics)
-        )
+        rates = settings.learning_rate, settings.weight_decay
+        updates = settings.full_rate_actions * settings.updates_per_action
+        self._actor_adam = Soap(self.actor, *rates, most_axes, updates / settings.actor_every)
+        self._critic_adams = [Soap(each, *rates, most_axes, updates) for each in self.critics]
 
     @abstractmethod
     def targets(

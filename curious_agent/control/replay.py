@@ -7,7 +7,7 @@ import numpy as np
 from curious_agent.control.settings import ReplaySettings
 from curious_agent.goals.arrays import Bools, Floats, Ints
 from curious_agent.goals.mirror import Mirror
-from curious_agent.goals.modules import Judge, WorldSpec
+from curious_agent.goals.modules import Judge, WorldSpec, is_met
 from curious_agent.goals.ring import Ring
 from curious_agent.goals.rounds import Episodes
 
@@ -93,6 +93,8 @@ class Replay(Ring):
             goals = np.where(kept[:, None], self["aims"][episodes, steps], goals)
             waits[kept] = np.inf
         drawn = replace(self.transitions(episodes, steps, modules, goals), waits=waits)
+        if settings.margin and not (self._spec.dense or self._spec.foreign):
+            drawn = self._judged_strictly(rng, drawn)
         if self._mirror:
             self._reflect_half(drawn, self._mirror)
         return drawn
@@ -143,6 +145,14 @@ class Replay(Ring):
         # An outcome alone need not meet its goal: the hand may have to be clear of it too.
         shown = settings.floors & future & self._spec.is_met(then, modules, outcomes)
         return episodes, steps, goals, np.where(shown, later - steps - 1, np.inf)
+
+    def _judged_strictly(self, rng: np.random.Generator, drawn: Transitions) -> Transitions:
+        """Value then rises towards the middle of a goal, and a policy does not rest at its edge."""
+        spec, modules = self._spec, drawn.modules
+        shares = rng.uniform(1 - self._settings.margin, 1, len(modules))
+        outcomes = spec.outcome(drawn.next_observations, modules)
+        short = drawn.met & ~is_met(outcomes, drawn.next_goals, shares * spec.tolerances[modules])
+        return replace(drawn, met=drawn.met & ~short, rewards=drawn.rewards - short)
 
     def _drift(self, episodes: Ints, modules: Ints, start: Ints, end: Ints) -> Floats:
         """How far each goal was carried along. A foreign world may just have set another."""

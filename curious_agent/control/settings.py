@@ -35,6 +35,9 @@ class ReplaySettings(Settings):
     """Share of the samples from such an episode that come from after it began to move."""
     floors: bool = True
     """With a later outcome as the goal, a clipped target is at least what the episode earned."""
+    margin: Share = 0.7
+    """Each sample's tolerance is cut by a random share, up to this. Not under a dense reward, nor
+    on a Gymnasium id."""
     mirror: bool = True
     """Where the scene has a `mirror`, half of the samples are mirror images."""
 
@@ -55,7 +58,9 @@ class LearnerSettings(Settings):
     optimiser: Literal["soap", "adam"] = "soap"
     """`soap` is Adam along the principal axes of each layer's gradients."""
     learning_rate: float = Field(default=2e-3, gt=0, le=1e30)
-    """Its step size."""
+    """Its step size at the start."""
+    full_rate_actions: int = Field(default=64_000, ge=1)
+    """After this many actions, the rate falls in inverse proportion to them, to a quarter."""
     weight_decay: float = Field(default=0.02, ge=0, le=10)
     """Each update shrinks the weights by this times the learning rate."""
     discount: float = Field(default=0.95, gt=0, lt=1)

@@ -3,6 +3,7 @@
 A robot's inputs are strongly correlated, so that Adam alone crawls along most of those axes.
 """
 
+import math
 from collections.abc import Callable
 
 import torch
@@ -17,6 +18,8 @@ TURN_EVERY, EARLY_TURNS = 100, (1, 10, 20, 50)
 """The steps between two changes of the axes, and those at which they change before that."""
 MOST_AXES = 256
 """On a longer side of a layer, they would cost more than they gain."""
+LOWEST_PACE = 0.25
+"""The share of the learning rate that is always left, to follow a world that changes."""
 
 
 class Axes:
@@ -48,10 +51,17 @@ class Soap(Adam):
     decays = (0.9, 0.99)
 
     def __init__(
-        self, network: Network, learning_rate: float, weight_decay: float, most_axes: int
+        self,
+        network: Network,
+        learning_rate: float,
+        weight_decay: float,
+        most_axes: int,
+        full_steps: float = math.inf,
     ) -> None:
+        """After `full_steps`, the learning rate falls in inverse proportion to the steps."""
         super().__init__(network, learning_rate)
-        self._matrices, self._kept = network.matrices, 1 - learning_rate * weight_decay
+        self._matrices, self._shrinkage = network.matrices, learning_rate * weight_decay
+        self._full_steps = full_steps
         self._layers = [
             [Axes(size * (size <= most_axes), matrix.device) for size in matrix.shape]
             for matrix in network.matrices(network.parameters)
@@ -69,7 +79,8 @@ class Soap(Adam):
                 axes.turn()
             self._mean.copy_(self._turned(mean, Axes.into))
         change = self._turned(self._change(self._turned(gradient, Axes.into)), Axes.out_of)
-        self._network.parameters.mul_(self._kept).add_(change)
+        pace = min(max(self._full_steps / self._steps, LOWEST_PACE), 1)
+        self._network.parameters.mul_(1 - pace * self._shrinkage).add_(change, alpha=pace)
         self._network.refresh()
 
     def _turned(self, flat: Tensor, turn: Callable[[Axes, Tensor], Tensor]) -> Tensor:

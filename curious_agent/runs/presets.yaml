@@ -11,7 +11,8 @@ worlds:
     planner: {follow: true}
     exploration: {guidance: 1, hand_over: 1}
     replay: {moved_steps: 0.8, future_goals: 0.6, capacity: 1_000_000}
-    learner: {updates_per_action: 0.8, discount: 0.95, action_penalty: 0.01, offset_weight: 0}
+    learner:
+      {width: 64, updates_per_action: 0.8, discount: 0.95, action_penalty: 0.01, offset_weight: 0}
 
   # Their steps are slow and come one world at a time, so more is learned from each.
   foreign:

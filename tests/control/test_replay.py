@@ -65,6 +65,19 @@ def test_no_wait_is_known_for_a_goal_that_the_hand_was_never_clear_of():
     assert np.array_equal(np.isinf(drawn.waits), drawn.modules == 1)
 
 
+@pytest.mark.parametrize(("off", "share"), [(0.2, 1), (0.65, 0.5), (0.93, 0.1), (1.1, 0)])
+def test_a_goal_counts_as_met_less_often_towards_its_edge(off, share):
+    still = episodes(np.zeros((1, 6, 4)), goals=np.zeros((1, 6, 2, 2)))
+    still.goals[..., 0] = off * SPEC.tolerances
+    drawn = sample([still], future_goals=0, margin=0.7)
+    assert drawn.met.mean() == pytest.approx(share, abs=0.015)
+    assert np.array_equal(drawn.rewards, drawn.met - 1.0)
+    for own_rule in ({"dense": True}, {"bounds": ((-1, 1),) * 2}):
+        assert sample([still], spec=replace(SPEC, **own_rule), future_goals=0).met.all() == (
+            off < 1
+        )
+
+
 def test_every_other_sample_is_a_whole_mirror_image():
     signs = np.float32([1, -1, 1, -1])
     image = Mirror(np.arange(4), signs, np.float32([0, 50, 0, 50]), signs[:2])

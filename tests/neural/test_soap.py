@@ -25,6 +25,16 @@ def test_without_axes_it_takes_the_steps_of_adamw():
     torch.testing.assert_close(net.parameters, expected)
 
 
+def test_the_rate_falls_after_its_full_steps_and_stays_at_a_quarter():
+    net, lengths = network(), []
+    soap = Soap(net, 0.12, weight_decay=0, most_axes=0, full_steps=1.5)
+    for _ in range(8):
+        net.parameters.zero_()
+        soap.step(torch.ones_like(net.parameters))
+        lengths.append(-net.parameters[0].item())
+    assert lengths == pytest.approx([0.12, 0.09, 0.06, 0.045, 0.036, 0.03, 0.03, 0.03], rel=1e-4)
+
+
 def test_the_axes_are_the_principal_ones_and_lead_there_and_back():
     axes, gradient = Axes(2, torch.device("cpu")), torch.tensor([[3.0], [4]])
     axes.observe(gradient)
