@@ -14,13 +14,13 @@ from curious_agent.runs.metrics import Row
 from sim_bridge.scene_file import BUILT_IN
 
 UNIFORM = "--set selector.uniform_share=1"
-ABLATIONS = (
+QUICKENING = (
     "learner.optimiser=adam",
     "replay.floors=false",
-    "replay.margin=0",
     "replay.mirror=false",
     "exploration.persistence=0",
 )
+STEADYING = ("replay.margin=0", "learner.full_rate_actions=1000000")
 
 
 def hook(folder: Path, seeds: Seeds) -> None:
@@ -57,9 +57,19 @@ def frugal(folder: Path, seeds: Seeds) -> None:
 def ablations(folder: Path, seeds: Seeds) -> None:
     """Success on `pick` after about as many steps as the default agent needs."""
     command = "train pick --steps 80000 --set evaluation.every=80000 --set evaluation.episodes=200"
-    for flags in ("", *(f"--set {setting}" for setting in ABLATIONS)):
+    for flags in _each_alone(QUICKENING):
         rates = [trial(folder, f"{command} {flags}", s).rows[-1]["success"]["pick"] for s in seeds]
         click.echo(f"{flags or 'the default'}: median {median(rates)} of {rates}")
+
+
+def steadiness(folder: Path, seeds: Seeds) -> None:
+    """On `cubes`: how far `stack` gets, and how far `pick` falls meanwhile."""
+    for flags in _each_alone(STEADYING):
+        runs = [trial(folder, f"train cubes --steps 256000 {flags}", seed).rows for seed in seeds]
+        click.echo(
+            f"{flags or 'the default'}: stack {[rows[-1]['success']['stack'] for rows in runs]},"
+            f" pick at least {[_lowest_once_learned(rows, 'pick') for rows in runs]}"
+        )
 
 
 def distractors(folder: Path, seeds: Seeds) -> None:
@@ -91,8 +101,7 @@ def stability(folder: Path, seeds: Seeds) -> None:
     for world, budget in (("hook", 300_000), ("cubes", 600_000)):
         rows = trial(folder, f"train {world} --steps {3 * budget} {tests}", seeds[0]).rows
         for name in rows[0]["success"]:
-            rates = np.array([row["success"][name] for row in rows])
-            lowest = min(rates[np.maximum.accumulate(rates) >= 0.9], default=np.nan)
+            lowest = _lowest_once_learned(rows, name)
             click.echo(f"  {name}: at least {lowest} after reaching 0.9 (target: 0.85)")
 
 
@@ -104,6 +113,16 @@ def signals(folder: Path, seeds: Seeds) -> None:
     for world, signal in product(("hook", noisy, "arena"), ("forward", "bayesian")):
         command = f"train {world} --set surprise.signal={signal}"
         _say_medians(command, [trial(folder, command, seed) for seed in seeds], "the fewer steps")
+
+
+def _each_alone(settings: tuple[str, ...]) -> list[str]:
+    """Flags for the default agent, and for each of `settings`."""
+    return ["", *(f"--set {setting}" for setting in settings)]
+
+
+def _lowest_once_learned(rows: list[Row], module: str) -> float:
+    rates = np.array([row["success"][module] for row in rows])
+    return float(min(rates[np.maximum.accumulate(rates) >= 0.9], default=np.nan))
 
 
 def _say_medians(title: str, trials: list[Trial], target: str) -> None:

@@ -19,7 +19,7 @@ PARTS = {
         *(costs.physics, costs.memory, costs.scaling),
         *(learning.hook, learning.arena, learning.cubes),
         *(learning.distractors, learning.shift, learning.stability, learning.signals),
-        *(learning.frugal, learning.ablations),
+        *(learning.frugal, learning.ablations, learning.steadiness),
         *(peers.speeds, peers.peers, inner.peak, interfaces.training, interfaces.using),
         *(ppo.atari, ppo.classics),
         *(product.answers, product.sweep, product.init),
