@@ -30,6 +30,8 @@ def reporting(action: str, path: Path) -> Iterator[None]:
 
 
 def check_format(found: object, path: Path) -> None:
+    if not isinstance(found, int | float):
+        raise CuriousError(f"{path}: format must be a bare number, as {FORMAT}; got {found!r:.20}")
     if found != FORMAT:
         raise CuriousError(
             f"{path} has format {found!r:.20}, and this version reads format {FORMAT};"

@@ -96,6 +96,7 @@ MISTAKES = [
     ),
     ("objects:", "hints: {lift: {after: rech}}\nobjects:", "hints.lift.after: unknown module"),
     ("objects:", "format: 2\nobjects:", "has format 2"),
+    ("objects:", "format: '1'\nobjects:", "format must be a bare number"),
     (BOX, "mesh: absent.stl", "objects.can.mesh: cannot read"),
     (BOX, "mesh: scene.yaml", "must end in one of .stl"),
     (BOX, f"{BOX}\n    parts: []", "give either one shape, or a list of parts"),
