@@ -9,6 +9,8 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from curious_agent.errors import CuriousError
+
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
@@ -25,6 +27,13 @@ def shortened(vectors: Floats, length: float) -> Floats:
     """Each of `vectors` (..., K) in its own direction, and no longer than `length`."""
     lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
     return np.asarray(vectors * (length / np.maximum(lengths, max(length, 1e-12))))
+
+
+def check_finite(arrays: Arrays, problem: str = "is not finite") -> None:
+    """The error names the first array that has a NaN or an infinity, and then the `problem`."""
+    for name, array in arrays.items():
+        if not np.isfinite(array).all():
+            raise CuriousError(f"{name} {problem}")
 
 
 def prefixed(prefix: str, arrays: Arrays) -> Arrays:

@@ -1,9 +1,7 @@
 """Whether a value that came from another process is fit for a run."""
 
-import numpy as np
-
 from curious_agent.errors import CuriousError
-from curious_agent.goals.arrays import Arrays
+from curious_agent.goals.arrays import check_finite
 from curious_agent.goals.rounds import Commands, Episodes, Progress, States, Tasks, Weights
 from curious_agent.runs.briefing import Briefing
 
@@ -35,15 +33,15 @@ def check(value: object, run: Briefing) -> None:
         if array.shape != (shape := tuple(sizes.get(letter) for letter in letters)):
             raise CuriousError(f"{name} has the shape {array.shape}, and not {shape}")
         if array.dtype.kind == "f":
-            _check_finite({name: array})
+            check_finite({name: array})
         if name in ranges and (array != array.clip(*ranges[name])).any():
             raise CuriousError(f"{name} has a value that is out of range")
     if isinstance(value, Weights):
         if {name: array.shape for name, array in value.arrays.items()} != run.weight_shapes:
             raise CuriousError("they belong to another scene or network")
-        _check_finite(value.arrays)
+        check_finite(value.arrays)
     if isinstance(value, Progress):
-        _check_finite(value.state)
+        check_finite(value.state)
 
 
 def _sizes(run: Briefing) -> dict[str, int]:
@@ -51,9 +49,3 @@ def _sizes(run: Briefing) -> dict[str, int]:
     sizes = {"D": spec.observation_size, "A": spec.action_size, "R": spec.action_size + ways}
     sizes |= {"N": len(spec.modules), "K": spec.goal_size, "W": run.worlds, "C": run.worlds}
     return sizes | {"T": spec.episode_steps, "U": spec.episode_steps + 1}
-
-
-def _check_finite(arrays: Arrays) -> None:
-    for name, array in arrays.items():
-        if not np.isfinite(array).all():
-            raise CuriousError(f"{name} is not finite")

@@ -8,11 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar, Literal, TypeVar
 
-import numpy as np
-
-from curious_agent.errors import CuriousError
 from curious_agent.files import FORMAT
-from curious_agent.goals.arrays import Arrays
+from curious_agent.goals.arrays import check_finite
 from curious_agent.runs.board import Board
 from curious_agent.runs.config import RunSettings
 from curious_agent.runs.folder import BOARD, Command, RunFolder
@@ -90,7 +87,7 @@ class Course(ABC):
     def save(self) -> None:
         """Write the checkpoint and the policy."""
         header, arrays = self._memory()
-        _check_finite(arrays)
+        check_finite(arrays, "has turned NaN or infinite, and is not saved")
         header |= {"command": self.command, "config": self._settings.model_dump()}
         header |= {"round": self.round, "steps": self._steps, "seconds": self._seconds}
         self._saved = time.monotonic()
@@ -150,9 +147,3 @@ class Course(ABC):
         if stop.seconds and self._seconds >= stop.seconds:
             return "seconds"
         return None
-
-
-def _check_finite(arrays: Arrays) -> None:
-    for name, array in arrays.items():
-        if not np.isfinite(array).all():
-            raise CuriousError(f"{name} has turned NaN or infinite, and is not saved")
