@@ -1,5 +1,7 @@
 """The `curious-agent` command. Each sub-command imports what it needs, so `--help` is instant."""
 
+import atexit
+import gc
 import signal
 import sys
 from typing import Any
@@ -46,3 +48,4 @@ def completion(shell: str) -> None:
 @click.version_option(package_name="curious-agent")
 def main() -> None:
     """A robot arm that teaches itself its skills."""
+    atexit.register(gc.freeze)  # Sweeping up all of torch would hold up the exit.

@@ -1,5 +1,7 @@
 """How every node starts and ends."""
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -17,6 +19,7 @@ from curious_agent.errors import CuriousError
 def main(name: str) -> None:
     """Run the `serve` of this package's module `name`, until it returns or a stop signal comes."""
     _on_stop_signals(_leave_at_once)  # Imports take seconds, and nothing is open yet.
+    atexit.register(gc.freeze)  # Sweeping up all of torch would hold up the exit.
     try:
         _run(name)
     except CuriousError as error:
