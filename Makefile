@@ -52,7 +52,7 @@ test-install:
 
 # Results are kept for each commit, so a stopped benchmark goes on where it was.
 bench: .venv/.tools .venv/.peers ros
-	$(PIP) opencv-python-headless  # For the Atari wrappers of Stable-Baselines3.
+	$(PIP) opencv-python-headless==5.1.0.95  # For the Atari wrappers of Stable-Baselines3.
 	$(SOURCED) .venv/bin/python -m benchmarks.targets $(PARTS) \
 		--folder runs/bench-$$(git describe --always --dirty)
 

@@ -8,7 +8,7 @@ import click
 import numpy as np
 
 import curious_agent
-from benchmarks.trial import Seeds, Trial, medians, trial
+from benchmarks.trial import Seeds, Trial, medians, trial, untimed
 from curious_agent.app.milestones import steps_to_recover
 from curious_agent.runs.metrics import Row
 from sim_bridge.scene_file import BUILT_IN
@@ -50,22 +50,23 @@ def cubes(folder: Path, seeds: Seeds) -> None:
 
 
 def frugal(folder: Path, seeds: Seeds) -> None:
-    trials = [trial(folder, "train pick --agent frugal", seed) for seed in seeds]
-    _say_medians("train pick --agent frugal", trials, "70k")
+    command = "train pick --agent frugal"
+    _say_steps(command, untimed(folder, command, seeds), "70k")
 
 
 def ablations(folder: Path, seeds: Seeds) -> None:
     """Success on `pick` after about as many steps as the default agent needs."""
     command = "train pick --steps 80000 --set evaluation.every=80000 --set evaluation.episodes=200"
     for flags in _each_alone(QUICKENING):
-        rates = [trial(folder, f"{command} {flags}", s).rows[-1]["success"]["pick"] for s in seeds]
+        trials = untimed(folder, f"{command} {flags}", seeds)
+        rates = [each.rows[-1]["success"]["pick"] for each in trials]
         click.echo(f"{flags or 'the default'}: median {median(rates)} of {rates}")
 
 
 def steadiness(folder: Path, seeds: Seeds) -> None:
     """On `cubes`: how far `stack` gets, and how far `pick` falls meanwhile."""
     for flags in _each_alone(STEADYING):
-        runs = [trial(folder, f"train cubes --steps 256000 {flags}", seed).rows for seed in seeds]
+        runs = [each.rows for each in untimed(folder, f"train cubes --steps 256000 {flags}", seeds)]
         click.echo(
             f"{flags or 'the default'}: stack {[rows[-1]['success']['stack'] for rows in runs]},"
             f" pick at least {[_lowest_once_learned(rows, 'pick') for rows in runs]}"
@@ -88,7 +89,7 @@ def shift(folder: Path, seeds: Seeds) -> None:
     tests = "--set evaluation.episodes=50 --set evaluation.every=8000"
     command = f"train shift --set scene.shift_step={step} {tests}"
     for selection in ("", UNIFORM):
-        trials = [trial(folder, f"{command} --steps 480000 {selection}", seed) for seed in seeds]
+        trials = untimed(folder, f"{command} --steps 480000 {selection}", seeds)
         steps = [steps_to_recover(step, each.rows) for each in trials]
         click.echo(f"  steps to recover: {steps}")
         recoveries.append(median(steps))
@@ -112,7 +113,7 @@ def signals(folder: Path, seeds: Seeds) -> None:
     )
     for world, signal in product(("hook", noisy, "arena"), ("forward", "bayesian")):
         command = f"train {world} --set surprise.signal={signal}"
-        _say_medians(command, [trial(folder, command, seed) for seed in seeds], "the fewer steps")
+        _say_steps(command, untimed(folder, command, seeds), "the fewer")
 
 
 def _each_alone(settings: tuple[str, ...]) -> list[str]:
@@ -128,6 +129,10 @@ def _lowest_once_learned(rows: list[Row], module: str) -> float:
 def _say_medians(title: str, trials: list[Trial], target: str) -> None:
     seconds, steps = medians(trials)
     click.echo(f"{title}: median {seconds:.0f} s, {steps:,.0f} steps (target: {target})")
+
+
+def _say_steps(title: str, trials: list[Trial], target: str) -> None:
+    click.echo(f"{title}: median {medians(trials)[1]:,.0f} steps (target: {target})")
 
 
 def _wasted(rows: list[Row]) -> float:

@@ -54,12 +54,17 @@ def _success(model: Any, world: str, episodes: int) -> float:
     return fmean(successes)
 
 
-def learn(world: str, seconds: float, target: float, **model_settings: Any) -> dict[str, Any]:
-    """It pays for a test only while half of its noisy episodes succeed, and once in a minute."""
+def learn(
+    world: str, seconds: float, target: float, threads: int, **model_settings: Any
+) -> dict[str, Any]:
+    """It pays for a test only while half of its noisy episodes succeed, and after 10% more time."""
+    import torch
+
+    torch.set_num_threads(threads)
     model, tested, success = _model(world=world, **model_settings), 0.0, 0.0
     while success < target and (now := time.monotonic() - STARTED) < seconds:
         model.learn(10 * WORLDS * STEPS_A_ROUND, reset_num_timesteps=False)
-        if fmean(model.ep_success_buffer) >= 0.5 and now - tested >= 60:
+        if fmean(model.ep_success_buffer) >= 0.5 and now >= 1.1 * tested:
             tested = now
             if _success(model, world, 20) >= target:
                 success = _success(model, world, 200)

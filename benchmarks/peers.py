@@ -11,30 +11,36 @@ import click
 
 import curious_agent
 from benchmarks import inner
-from benchmarks.trial import Seeds, kept, medians, trial
+from benchmarks.trial import Seeds, kept, medians, side_by_side, trial
 from curious_agent.control.settings import LearnerSettings
 from curious_agent.settings import Values
 
 PYTHON = Path(sys.prefix) / "peers/bin/python"
-STOCK, EASIER = "FetchPickAndPlace-v4", "FetchPush-v4"
-TARGET, CAP, TRY = 0.9, 1800, 240
+STOCK, EASIER = "FetchPickAndPlace-v4", "FetchReach-v4"
+TARGET, CAP, TRY = 0.9, 1800, 180
 """A success rate, then seconds for a peer's run and for each of its candidates."""
 ZOO = {"gamma": 0.95, "tau": 0.05, "learning_rate": 1e-3, "batch_size": 256}
 """RL Zoo's for the Fetch tasks, but for the batch. With its 3 x 512 units, a CPU is too slow."""
-CANDIDATES = {
-    "stable_baselines3": [("DDPG", 128, 50), ("TD3", 64, 100), ("SAC", 64, 50)],
-    "sbx": [("SAC", 128, 50), ("SAC", 64, 200), ("TQC", 128, 50)],
-}
-"""Algorithm, width of three layers, and updates for every 200 steps."""
+CANDIDATES = (
+    ("stable_baselines3", "DDPG", 128, 50),
+    ("sbx", "SAC", 128, 50),
+    ("stable_baselines3", "TD3", 128, 100),
+    ("sbx", "TD3", 128, 100),
+    ("stable_baselines3", "SAC", 128, 50),
+    ("sbx", "SAC", 64, 200),
+    ("stable_baselines3", "SAC", 64, 100),
+    ("sbx", "TQC", 128, 50),
+)
+"""Library, algorithm, width of three layers, and updates for every 200 steps."""
 
 
 def peers(folder: Path, seeds: Seeds) -> None:
-    """Each peer runs the candidate that got furthest on an easier task, on another seed."""
-    runs = []
-    for library, candidates in CANDIDATES.items():
-        tries = {each: _learn(folder, library, each, EASIER, TRY, 0) for each in candidates}
-        best = max(tries, key=lambda each: (tries[each]["success"], -tries[each]["seconds"]))
-        runs.append(_learn(folder, library, best, STOCK, CAP, seeds[0]))
+    """Each peer runs the candidate that was first to learn an easier task, on another seed."""
+    results = side_by_side(lambda each: _learn(folder, each, EASIER, TRY, 0, threads=1), CANDIDATES)
+    tries = dict(zip(CANDIDATES, results, strict=True))
+    ranked = sorted(tries, key=lambda each: (tries[each]["met"], -tries[each]["seconds"]))
+    best = {each[0]: each for each in ranked}
+    runs = [_learn(folder, each, STOCK, CAP, seeds[0], threads=2) for each in best.values()]
     theirs = min(run["seconds"] for run in runs)
     bound = "" if any(run["met"] for run in runs) else "over "
     ours = medians([trial(folder, f"train {STOCK}", seed) for seed in seeds])[0]
@@ -70,15 +76,19 @@ def speeds(folder: Path, seeds: Seeds) -> None:
 
 
 def _learn(
-    folder: Path, library: str, candidate: tuple[str, int, int], world: str, cap: int, seed: int
+    folder: Path,
+    candidate: tuple[str, str, int, int],
+    world: str,
+    cap: int,
+    seed: int,
+    threads: int,
 ) -> Any:
-    algorithm, width, updates = candidate
+    library, algorithm, width, updates = candidate
     arguments: Values = {"library": library, "world": world, "seed": seed, "algorithm": algorithm}
     arguments |= ZOO | {"gradient_steps": updates, "policy_kwargs": {"net_arch": [width] * 3}}
-    name = f"{library} {candidate} on {world} for {cap} s, seed {seed}"
-    result = kept(folder, name, lambda _: _call("learn", seconds=cap, target=TARGET, **arguments))[
-        1
-    ]
+    arguments |= {"seconds": cap, "target": TARGET, "threads": threads}
+    name = f"{candidate} on {world} for {cap} s, seed {seed}"
+    result = kept(folder, name, lambda _: _call("learn", **arguments))[1]
     click.echo(f"{name}: {result}")
     return result
 

@@ -7,7 +7,8 @@ import subprocess
 import sys
 import time
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -67,6 +68,11 @@ def trial(folder: Path, command: str, seed: int) -> Trial:
     return result
 
 
+def untimed(folder: Path, command: str, seeds: Seeds) -> list[Trial]:
+    """A trial for each seed, where only steps and success count. They share the machine."""
+    return side_by_side(partial(trial, folder, command), seeds)
+
+
 def _watched(command: str, out: Path) -> tuple[float, list[tuple[int, float]]]:
     start, memory = time.monotonic(), []
     arguments = [str(each) for each in (COMMAND, *command.split(), "--out", out)]
@@ -78,6 +84,12 @@ def _watched(command: str, out: Path) -> tuple[float, list[tuple[int, float]]]:
     if process.returncode:
         raise click.ClickException(f"{' '.join(arguments)} failed")
     return time.monotonic() - start, memory
+
+
+def side_by_side(measure: Callable[[Any], Any], cases: Iterable[Any]) -> list[Any]:
+    """Two at a time, for figures that do not rest on having the machine to themselves."""
+    with ThreadPoolExecutor(2) as pool:
+        return list(pool.map(measure, cases))
 
 
 def seconds_of(*command: object) -> float:
