@@ -39,7 +39,7 @@ def peers(folder: Path, seeds: Seeds) -> None:
     results = side_by_side(lambda each: _learn(folder, each, EASIER, TRY, 0, threads=1), CANDIDATES)
     tries = dict(zip(CANDIDATES, results, strict=True))
     ranked = sorted(tries, key=lambda each: (tries[each]["met"], -tries[each]["seconds"]))
-    best = {each[0]: each for each in ranked}
+    best = {each[0]: each for each in ranked}  # The last of each library stays.
     runs = [_learn(folder, each, STOCK, CAP, seeds[0], threads=2) for each in best.values()]
     theirs = min(run["seconds"] for run in runs)
     bound = "" if any(run["met"] for run in runs) else "over "
