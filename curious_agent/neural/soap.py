@@ -36,7 +36,17 @@ class Axes:
 
     def turn(self) -> None:
         covariance = self._covariance.double().nan_to_num(0, 0, 0)  # The parameters will show it.
+        old = self._basis.clone()
         self._basis.copy_(torch.linalg.eigh(covariance).eigenvectors)
+        self._last_turn = self._inverse.mm(old)
+
+    def carried(self, matrix: Tensor) -> Tensor:
+        """From the axes before the last turn to those after it."""
+        return self._last_turn.mm(matrix) if self._size else matrix
+
+    def carried_squares(self, matrix: Tensor) -> Tensor:
+        """The same for mean squares, as if the old axes were uncorrelated."""
+        return self._last_turn.square().mm(matrix) if self._size else matrix
 
     def into(self, matrix: Tensor) -> Tensor:
         return self._inverse.mm(matrix) if self._size else matrix
@@ -74,14 +84,18 @@ class Soap(Adam):
                 rows.observe(matrix)
                 columns.observe(matrix.T)
         if (self._steps + 1) % TURN_EVERY == 0 or self._steps + 1 in EARLY_TURNS:
-            mean = self._turned(self._mean, Axes.out_of)
-            for axes in self._axes:
-                axes.turn()
-            self._mean.copy_(self._turned(mean, Axes.into))
+            self._turn_axes()
         change = self._turned(self._change(self._turned(gradient, Axes.into)), Axes.out_of)
         pace = min(max(self._full_steps / self._steps, LOWEST_PACE), 1)
         self._network.parameters.mul_(1 - pace * self._shrinkage).add_(change, alpha=pace)
         self._network.refresh()
+
+    def _turn_axes(self) -> None:
+        """Both moments go along. A mean on an axis whose square stayed near 0 would be a leap."""
+        for axes in self._axes:
+            axes.turn()
+        self._mean.copy_(self._turned(self._mean, Axes.carried))
+        self._square.copy_(self._turned(self._square, Axes.carried_squares))
 
     def _turned(self, flat: Tensor, turn: Callable[[Axes, Tensor], Tensor]) -> Tensor:
         layers = zip(self._layers, self._matrices(flat), strict=True)

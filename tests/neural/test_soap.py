@@ -63,3 +63,23 @@ def test_it_goes_on_from_a_state_that_adam_left():
         adam.step(gradient)
         soap.step(gradient)
     torch.testing.assert_close(nets[1].parameters, nets[0].parameters)
+
+
+def test_mean_squares_are_shared_out_when_the_axes_turn():
+    axes = Axes(2, torch.device("cpu"))
+    axes.observe(torch.tensor([[3.0], [4]]))
+    axes.turn()
+    squares = axes.carried_squares(torch.tensor([[25.0], [0]]))
+    assert squares.ravel().tolist() == pytest.approx([16, 9])
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_no_step_leaps_when_inputs_and_units_fall_silent(seed):
+    """As those of a module that is seldom practised do. A turn then reorders the axes."""
+    rng, net = np.random.default_rng(seed), network((11, 6))
+    soap = Soap(net, 1, 0, 256)
+    for _ in range(400):
+        inputs, slopes = (normal(rng, n) * torch.tensor(rng.random(n) < 0.1) for n in (12, 6))
+        net.parameters.zero_()
+        soap.step(torch.outer(inputs, slopes).ravel())
+        assert net.parameters.square().mean() < 1
