@@ -47,8 +47,9 @@ def test_the_demo_writes_a_gif_in_which_the_box_moves(tmp_path):
     gif, places = Image.open(tmp_path / "new/demo.gif"), []
     for frame in (0, gif.n_frames - 1):
         gif.seek(frame)
-        red, green, _ = np.array(gif.convert("RGB"), int).transpose(2, 0, 1)
-        places.append(np.argwhere(red > green + 60).mean(axis=0))
+        red, green, blue = np.array(gif.convert("RGB"), int).transpose(2, 0, 1)
+        box = (red > green) & (red > 2 * blue)  # It is red, and brown inside its green goal.
+        places.append(np.argwhere(box).mean(axis=0))
     assert np.linalg.norm(places[1] - places[0]) > 10
 
 
